@@ -15,7 +15,7 @@ NEEDS = {"plan": Need.TASK, "recall": Need.RECALL, "analyse": Need.DATA, "store"
 
 def test_the_parts_share_no_message():
     tune, report = (own_conversations(part) for part in ("tune", "report"))
-    assert (len(tune), len(report)) == (60, 20)
+    assert (len(tune), len(report)) == (80, 20)
     said = [{text for each in part for text in each.messages.values()} for part in (tune, report)]
     assert not said[0] & said[1]
 
