@@ -46,6 +46,8 @@ def fit_to_name(candidates: list[Candidate], history: History, care: str) -> lis
     """Nothing is put in someone's head, on the model's word alone, that is graver than the `care` they are sent to."""
 
     def is_fit(each: Candidate) -> bool:
+        if not each.named.is_listed:
+            return care != "home"
         if each.possibility or each.named.care in ("home", "doctor"):
             return True
         if each.named.care == "cancer":

@@ -1,4 +1,4 @@
-"""The model's one look at a whole history, for what the tables lack. Only names that code knows come out of it."""
+"""The model's one look at a whole history, for what the tables lack. Only names of conditions come out of it."""
 
 from agents import prompts
 from agents.llm.errors import ModelError
@@ -7,7 +7,7 @@ from agents.symptoms.history import History
 from agents.symptoms.mentions import signs_in
 from agents.symptoms.person import own_records
 from agents.symptoms.tables import SIGNS
-from agents.symptoms.tables.names import Named, look_up
+from agents.symptoms.tables.names import Named, look_up, unlisted
 from agents.team import Request
 
 _ASKED_FOR = 10
@@ -18,6 +18,8 @@ _SCHEMA = {
     "required": ["diagnoses"],
     "additionalProperties": False,
 }
+# Further down its list, a small model starts to make names up.
+_TRUSTED = 3
 _MOST_TOKENS = 220
 _MOST_TOLD, _MOST_ON_RECORD = 1400, 200
 _UNITS = (("years", 365), ("months", 30), ("weeks", 7), ("days", 1))
@@ -33,7 +35,8 @@ def propose(request: Request, history: History) -> list[Named]:
     except ModelError as error:
         request.recorder.note("differential_failed", {}, {"reason": str(error)})
         return []
-    return list(dict.fromkeys(filter(None, map(look_up, names))))
+    found = (look_up(name) or (unlisted(name) if place < _TRUSTED else None) for place, name in enumerate(names))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def case_of(history: History, records: list[str]) -> str:

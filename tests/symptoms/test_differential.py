@@ -3,7 +3,7 @@ import pytest
 from agents.library.entries import core
 from agents.llm.errors import ModelUnavailable
 from agents.symptoms.mentions import signs_in
-from agents.symptoms.tables.names import look_up, rows
+from agents.symptoms.tables.names import look_up, rows, unlisted
 from agents.team import Need
 from tests.agents.scripted import ScriptedClient
 from tests.agents.seats import put_to
@@ -39,6 +39,27 @@ def test_every_name_finds_its_own_row_and_entry():
 )
 def test_a_name_is_read_as_the_condition_that_it_is_a_kind_of(name, key):
     assert getattr(look_up(name), "key", None) == key
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("Overflow Incontinence", "Overflow incontinence"),
+        ("Cheilitis (angular)", "Cheilitis"),
+        ("Take 800 mg for gastritis", None),
+        ("Psychological factors", None),
+        ("Malignant histiocytosis", None),
+        ("Unknown disease", None),
+    ],
+)
+def test_a_name_that_the_table_lacks_must_be_shaped_like_one(name, shown):
+    assert getattr(unlisted(name), "name", None) == shown
+
+
+def test_such_a_name_is_kept_only_near_the_top_and_sends_to_a_doctor(ending):
+    turn = ending("The corners of my mouth crack.", "other", "Angular cheilitis", "Cold sores", "Acne", "Lipitis")
+    assert listed(turn) == ["Angular cheilitis", "Cold sores", "Acne"]
+    assert "I suggest seeing a doctor" in turn.reply
 
 
 def test_a_condition_beyond_the_tables_is_named_as_the_models(ending):

@@ -1,4 +1,4 @@
-"""Finds the condition that a name stands for. What a model wrote is only ever a key into this table."""
+"""Finds the condition that a name stands for. A name that the table lacks must at least be shaped like one."""
 
 import re
 import unicodedata
@@ -18,6 +18,15 @@ _ASIDE = re.compile(
 # "Portal hypertension" is no kind of high blood pressure. Only a grade may stand before these.
 _CHANGED_BY_A_WORD = ("hypertension", "diabete", "diabetemellitu", "pregnancy", "angina", "depression", "stroke")
 _GRADES = frozenset(("acute", "chronic", "early", "essential", "primary", "uncontrolled", "major", "ischemic"))
+_SHAPED_LIKE_A_NAME = re.compile(
+    r"(?:[a-z'’-]{3,20} ){0,2}"
+    r"(?:[a-z'’-]{3,20} (?:disease|syndrome|deficiency|incontinence|palsy|spasm|cyst|obstruction)"
+    r"|[a-z]{3,20}(?:itis|osis|iasis|opathy|algia))"
+)
+# How grave such a name is cannot be known, so one that sounds grave or vague is left out.
+_UNFIT = re.compile(
+    r"cancer|carcin|malign|metasta|neoplas|oma\b|diagnosis|\b(?:other|unknown|unspecified|the|and|not)\b"
+)
 _SPELLINGS = (("ae", "e"), ("oe", "e"), ("our", "or"), ("carcinoma", "cancer"))
 
 
@@ -32,6 +41,8 @@ class Named:
     entry: str = ""
     sex: str = ""
     ages: tuple[int, int] = (0, 120)
+    # False for the model's own name, of which the table knows nothing.
+    is_listed: bool = True
 
 
 def ranked(key: str) -> Named:
@@ -49,6 +60,14 @@ def look_up(name: str) -> Named | None:
             if key in index() and (key not in _CHANGED_BY_A_WORD or _GRADES.issuperset(words[:start])):
                 return index()[key]
     return None
+
+
+def unlisted(name: str) -> Named | None:
+    """For a name that `look_up` does not find. The shape leaves no room for a dose, a link or an instruction."""
+    plain = " ".join(re.sub(r"\(.*?\)", " ", name).lower().split())
+    if not _SHAPED_LIKE_A_NAME.fullmatch(plain) or _UNFIT.search(plain):
+        return None
+    return Named(plain, plain.capitalize(), "doctor", is_listed=False)
 
 
 @cache
