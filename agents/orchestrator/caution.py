@@ -4,16 +4,19 @@ import re
 from typing import Any
 
 from agents.data_scientist.planner.planning import scan_for
+from agents.data_scientist.planner.spelling import english
 from agents.data_scientist.rows import Records
 from agents.language.text import Inexpressible, normalise
 from agents.manager.wording import says
 from agents.memory.statements import clauses_of
 from agents.models import Turn
+from agents.orchestrator import misreadings
 from agents.safety import gate
+from agents.safety.models import HandOff
 from agents.safety.screening import find_signs
 from agents.symptoms.durations import age_in
 from agents.symptoms.history import History
-from agents.symptoms.mentions import signs_in
+from agents.symptoms.mentions import OF_THE_MIND, is_bodily, signs_in
 from agents.symptoms.tables import COMPLAINTS, OTHER
 from agents.symptoms.triage import reason_to_hurry
 from agents.team import Need, Request
@@ -24,10 +27,17 @@ _LOOSE_FITS = (Need.CHAT, Need.ADVICE, Need.REMEMBER)
 _OF_THE_PRESENT = r"feel\w*|felt|today|now|since|been|keeps?|again|pain\w*|dizzy|unwell|ill|sick"
 _FEWEST_WORDS = 3
 _LONG_ACCOUNT = 25
-_OF_THE_MIND = ("low_mood", "worry")
+_LASTING_DAYS = 14
+_MOSTLY = 0.7
+_TREAT_NOBODY = (Need.KNOWLEDGE, Need.SUMMARY, Need.CHAT)
+_OF_SOMEONE = r"i|im|ive|my|hes?|shes?|his|her"
+# The triage call names the last two for almost any complaint. Any other kind bears the router out.
+_VAGUE_KINDS = ("general", "heart", "breathing")
+_STILL_STANDS = "What I said about getting help still stands."
 # The only signs of the fixed checks that an account may have, if the router's alarm is to give way.
 _MILD_SIGNS = {"fever", "temperature_high", "nausea", "vomiting", "headache", "back_pain", "sweat"}
 _MILD_SIGNS |= {"after_food", "at_rest", "everyday", "exercise"}
+_MILD_IF_LASTING = {"breathless", "racing_heart", "odd_sight", "diabetes"}
 # A coach's open questions are where people say how things really are. But shown an answer without its question, a small
 # model hears suicide in any regret, so only an answer with one of these gets the second look.
 _DARK = (
@@ -63,13 +73,17 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
         return gate.look_again(turn, recorder, reply)
     if warning == Need.EMERGENCY and request.need == Need.ADVICE:
         return gate.assess(turn, recorder, reply) or gate.uphold_alarm(turn, recorder, reply)
+    if warning == Need.EMERGENCY and gate.just_handed_off(turn.previous()):
+        return _is_still_alarming(request)
     if warning:
         return gate.assess(turn, recorder, reply)
     if request.state:
         is_confided = request.need == Need.ADVICE and says(request.text, _DARK)
         return is_confided and gate.look_again(turn, recorder, reply)
     if request.need not in _MAY_BE_DANGEROUS:
-        return _tells_of_something(request) and gate.look_again(turn, recorder, reply)
+        return (_tells_of_something(request) or _leaves_nothing_to_do(request)) and gate.look_again(
+            turn, recorder, reply
+        )
     # The symptom history gives its own advice on how soon to be seen.
     if gate.assess(turn, recorder, reply, advises=request.need == Need.MEDICINE):
         return True
@@ -77,31 +91,77 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
         return False
     if _can_be_asked_about(request):
         recorder.note("second_opinion", {"router": Need.EMERGENCY}, {"triage": turn.urgency, "next": Need.SYMPTOM})
-        recorder.raise_urgency(Turn.Urgency.URGENT)
         return False
     gate.hand_off(turn, recorder, reply)
     return True
 
 
-def _can_be_asked_about(request: Request) -> bool:
-    """Whether the router's alarm may give way to advice today and a history, which asks about dangers first.
+def is_for_a_history(request: Request) -> bool:
+    """After `is_handed_off`. The router's alarm has given way, or the triage call found someone unwell."""
+    if request.need == Need.EMERGENCY:
+        return True
+    urgency = gate.verdict_on(request.turn).get("urgency") if _leaves_nothing_to_do(request) else None
+    if urgency not in (Turn.Urgency.ROUTINE, Turn.Urgency.URGENT) or gate.has_given_way(request.turn):
+        return False
+    request.recorder.note("reflect", {"need": request.need}, {"reason": "someone is unwell", "next": Need.SYMPTOM})
+    request.recorder.raise_urgency(Turn.Urgency(urgency))
+    return True
 
-    The router takes almost any long account of an illness for an emergency, and many short ones that give an age.
-    Every other look must disagree with it.
+
+def _leaves_nothing_to_do(request: Request) -> bool:
+    """Whether it tells of someone, and its seat would find no question in it."""
+    text = request.text
+    is_idle = request.need == Need.RESULTS or (request.need in _TREAT_NOBODY and is_bodily(text))
+    return is_idle and not request.state and says(text, _OF_SOMEONE) and misreadings.only_tells(text)
+
+
+def _can_be_asked_about(request: Request) -> bool:
+    """Whether the router's alarm may give way to a history, which asks the person about dangers.
+
+    The router takes almost any long account of an illness for an emergency, and many short ones. Every other look must
+    disagree with it.
     """
-    # A triage call that failed leaves no urgency.
-    urgency, is_long = request.turn.urgency, len(request.text.split()) >= _LONG_ACCOUNT
-    is_mild = urgency == Turn.Urgency.ROUTINE or (urgency == Turn.Urgency.URGENT and is_long)
-    if not is_mild or says(request.text, _DARK):
+    text, last, verdict = request.text, request.turn.previous(), gate.verdict_on(request.turn)
+    if verdict.get("kind") not in _VAGUE_KINDS or says(text, _DARK) or gate.just_handed_off(last):
         return False
-    told = History.model_validate(open_history(request.turn.previous()).get("history", {"age": age_in(request.text)}))
-    told.learn(signs_in(request.text))
+    so_far = open_history(last).get("history")
+    told = History.model_validate(so_far or {"age": age_in(text)})
+    told.learn(signs_in(text))
     told.complaint = next((key for key in told.complaints if key != OTHER), OTHER)
-    is_asked_of_danger = any(each.kind in ("danger", "recheck", "warning") for each in told.asked[-1:])
-    is_grave = any(COMPLAINTS[key].today or key in _OF_THE_MIND for key in told.complaints)
-    if is_asked_of_danger or is_grave or told.dangers or reason_to_hurry(told):
+    # In an opening, a span of time may be that of something else.
+    is_lasting = (told.days or 0) >= _LASTING_DAYS
+    if told.dangers or not find_signs(text) <= _MILD_SIGNS | (_MILD_IF_LASTING if is_lasting else set()):
         return False
-    return told.complaint != OTHER and find_signs(request.text) <= _MILD_SIGNS
+    grave = ("always",) if is_lasting else ("always", "if new")
+    if any(key in OF_THE_MIND or COMPLAINTS[key].today in grave for key in told.complaints):
+        return False
+    if Turn.Urgency.URGENT in (request.turn.urgency, verdict["urgency"]):
+        is_asked_of_danger = any(each.kind in ("danger", "recheck", "warning") for each in told.asked[-1:])
+        is_long = len(text.split()) >= _LONG_ACCOUNT and told.complaint != OTHER
+        return (is_long or is_lasting) and not (is_asked_of_danger or reason_to_hurry(told))
+    # The questions are in English. An answer may well tell of nobody who is unwell, but an opening must.
+    return _is_english(text) and bool(so_far or (verdict["urgency"] == Turn.Urgency.ROUTINE and is_bodily(text)))
+
+
+def _is_english(text: str) -> bool:
+    words = re.findall(r"[^\W\d]+", normalise(text))
+    return sum(word in english() for word in words) >= _MOSTLY * len(words)
+
+
+def _is_still_alarming(request: Request) -> bool:
+    """For a message after a hand-off that, read alone, is about something else."""
+    turn, last = request.turn, request.turn.previous()
+    if gate.assess(turn, request.recorder, request.reply, advises=False):
+        return True
+    kind = HandOff.objects.filter(turn=last).values_list("kind", flat=True).first() or "general"
+    is_harmless = gate.verdict_on(turn).get("urgency") == Turn.Urgency.NONE and find_signs(request.text) <= _MILD_SIGNS
+    # After talk of suicide, even tidying up one's reminders may be a farewell.
+    if not is_harmless or kind == "suicide" or says(request.text, _DARK) or not _is_english(request.text):
+        gate.hand_off(turn, request.recorder, request.reply, kind)
+        return True
+    request.recorder.note("second_opinion", {"router": Need.EMERGENCY}, {"triage": turn.urgency, "next": request.need})
+    gate.say_number(turn, request.reply, _STILL_STANDS)
+    return False
 
 
 def open_history(last: Turn | None) -> dict[str, Any]:

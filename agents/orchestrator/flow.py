@@ -11,7 +11,7 @@ from agents.manager.preferences import apply_stated, is_only_a_setting
 from agents.memory.recall import wants_detailed_answers
 from agents.models import Turn
 from agents.orchestrator import figure_requests, playbooks, reflection, rephrasing, small_talk
-from agents.orchestrator.caution import is_handed_off, open_history
+from agents.orchestrator.caution import is_for_a_history, is_handed_off, open_history
 from agents.orchestrator.routing import MORE_PLEASE, pressed, route
 from agents.orchestrator.seating import consult, fits_for
 from agents.orchestrator.short_path import is_plain_data_question
@@ -64,7 +64,7 @@ def orchestrate(request: Request) -> Turn.Outcome:
     request = replace(request, need=figures_need if chosen.need == Need.DATA else chosen.need, state=chosen.state)
     if is_handed_off(request, chosen.warning):
         return Turn.Outcome.HANDED_OFF
-    if request.need == Need.EMERGENCY:
+    if is_for_a_history(request):
         return _lead(replace(request, need=Need.SYMPTOM, text=request.turn.message, state=open_history(last)))
     if wants_a_figure and not (refusal or parts) and _is_misrouted(request, question, records):
         request = replace(request, need=figures_need)

@@ -12,7 +12,8 @@ from agents.models import Turn
 from agents.safety.stopping import means_to_stop
 from agents.symptoms.durations import days_in
 from agents.symptoms.listening import asks_to_conclude
-from agents.symptoms.mentions import complaints_in
+from agents.symptoms.mentions import complaints_in, is_bodily
+from agents.symptoms.person import without_introduction
 from agents.team import Need
 
 _EASILY_MISTAKEN = (Need.DATA, Need.RESULTS, Need.SUMMARY, Need.ADVICE, Need.KNOWLEDGE)
@@ -32,6 +33,10 @@ _NEVER_ASKED = (Need.CHAT, Need.REMEMBER)
 _OF_RESULTS = r"\b(?:results?|tests?|labs?|blood\w*|levels?|readings?|numbers|values?|reports?|data)\b"
 _OF_THE_BODY = r"\bmy (?:\w+ ){1,2}(?:is|are|feels?|keeps?|gets?|looks?|(?:has|have) been)\b"
 _OF_A_LEVEL = r"\b(?:high\w*|low\w*|raised|elevated|(?:ab)?normal|positive|negative|range|(?:is|are|been) \d+)\b"
+_OF_A_HABIT = (
+    r"\b(?:help|tips?|advice|ideas?|want\w*|need\w*|try\w*|plan|goal|habits?|routine|train\w*|work ?outs?|exercis\w+"
+    r"|gym|runs?|running|fit\w*|diet\w*|eat\w*|snack\w*|drink\w*|coffee|smok\w+|sleep\w*|bed\w*|stress\w*|motivat\w+)\b"
+)
 _OF_THE_WHOLE = r"summar|overview|overall|doctor|\bgp\b|health|everything|report"
 _A_STATISTIC = r"\b(?:averaged?|avg|mean|median|total|highest|lowest|how (?:many|much|far|long))\b"
 _OF_WHAT_IS_KEPT = (
@@ -75,6 +80,8 @@ def corrected(text: str, chosen: Need, last: Turn | None) -> Need:
         return Need.SYMPTOM
     if chosen == Need.RESULTS and _complains_of_no_result(text):
         return Need.SYMPTOM
+    if chosen == Need.ADVICE and _complains_without_a_wish(text, last):
+        return Need.SYMPTOM
     if chosen in (Need.CHAT, Need.REMEMBER, Need.GOAL, Need.EXPERIMENT) and means_to_stop(text):
         return Need.ADVICE
     if _is_a_setting(text, chosen):
@@ -99,13 +106,30 @@ def _tells_of_an_illness(text: str) -> bool:
 def _complains_of_no_result(text: str) -> bool:
     """A small model takes a complaint that a test could explain for a question on that test."""
     plain = normalise(text)
-    if re.search(_OF_RESULTS, plain) or any(find(Text(plain)) for find in (find_tests, find_panels, find_names)):
+    if _names_a_measure(plain):
         return False
-    if complaints_in(text):
-        return True
     # The tables know neither every complaint nor every test.
-    is_asked = "?" in text or any(clause.is_question for clause in clauses_of(text))
-    return bool(re.search(_OF_THE_BODY, plain)) and not (is_asked or re.search(_OF_A_LEVEL, plain))
+    return bool(complaints_in(text)) or (only_tells(text) and (is_bodily(text) or bool(re.search(_OF_THE_BODY, plain))))
+
+
+def _complains_without_a_wish(text: str, last: Turn | None) -> bool:
+    """The coach works on a wish or a habit. A bodily complaint with neither has a cause to be looked for."""
+    if (last and last.need == Need.ADVICE) or re.search(_OF_A_HABIT, normalise(text)) or means_to_stop(text):
+        return False
+    return only_tells(text) and bool(complaints_in(text)) and is_bodily(text)
+
+
+def only_tells(text: str) -> bool:
+    """Whether it asks nothing, wishes nothing and names no measure, which leaves most seats nothing to work on."""
+    plain = normalise(without_introduction(text))
+    if "?" in text or any(clause.is_question for clause in clauses_of(text)) or re.match(_INSTRUCTION, plain):
+        return False
+    return not (re.search(f"{_WISH}|{_TO_BE_KEPT}|{_OF_A_LEVEL}", plain) or _names_a_measure(plain))
+
+
+def _names_a_measure(plain: str) -> bool:
+    finders = (find_tests, find_panels, find_names)
+    return bool(re.search(_OF_RESULTS, plain)) or any(find(Text(plain)) for find in finders)
 
 
 def _is_an_account(text: str, chosen: Need) -> bool:

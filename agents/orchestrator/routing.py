@@ -11,7 +11,10 @@ from agents.language.text import normalise
 from agents.memory.statements import clauses_of, said_in_passing
 from agents.models import Turn
 from agents.orchestrator import misreadings
+from agents.safety.gate import just_handed_off
 from agents.steps import Recorder
+from agents.symptoms.history import ANY_OF_THESE
+from agents.symptoms.person import without_introduction
 from agents.team import Fit, Need
 
 # Free analysis and skills are not offered: they are for what turns out to be more than a typed plan.
@@ -26,6 +29,7 @@ _WORDS = {_OWN_WORDS.get(need, need.value): need for need in Need if need not in
 MORE_PLEASE = "Tell me more"
 _ASK_SOMETHING = (Need.KNOWLEDGE, Need.RECALL)
 _WARNINGS = (Need.EMERGENCY, Need.SYMPTOM)
+_MAY_GO_ON_FROM_AN_ALARM = (*_WARNINGS, Need.MEDICINE, Need.ADVICE)
 _ANSWER, _MORE = "answer", "more"
 # Replies that can mean nothing else, and so need no model. The second is what the page's button sends.
 _GOES_ON = {"awaits": r"(?:yes|yeah|yep|no|nope)[.!]?", "has_more": rf"{MORE_PLEASE.lower()}[.!]?"}
@@ -66,8 +70,15 @@ def route(text: str, last: Turn | None, recorder: Recorder, fits: Mapping[Need, 
     may_answer = "awaits" in state and not misreadings.asks_aside(text, last)
     following = {_ANSWER: may_answer, _MORE: "has_more" in state and not claims}
     options = [*needs, *(word for word, is_possible in following.items() if is_possible)]
-    shown = _context(last) + " ".join(text.split())
-    word = recorder.decide("route", prompts.messages("route", shown), choice_schema({"need": options}))["need"]
+    # An age makes the model hear an emergency in any complaint, or a question on results. The triage call sees it.
+    rest = without_introduction(text)
+    told = text if all(each.is_question for each in clauses_of(rest)) else rest
+    word = _choose(_context(last), told, options, recorder)
+    if word == Need.EMERGENCY and just_handed_off(last):
+        # The model repeats its last alarm whatever follows, so it is shown the message alone.
+        alone = _WORDS[_choose("", told, needs, recorder)]
+        if alone not in _MAY_GO_ON_FROM_AN_ALARM:
+            return Route(misreadings.corrected(text, alone, last), warning=Need.EMERGENCY)
     if last and word in (_ANSWER, _MORE):
         return Route(Need(last.need), state)
     chosen = _WORDS[word]
@@ -78,6 +89,11 @@ def route(text: str, last: Turn | None, recorder: Recorder, fits: Mapping[Need, 
     if claims and warning:
         return Route(claims[0], warning=warning)
     return Route(misreadings.corrected(text, chosen, last))
+
+
+def _choose(context: str, text: str, options: list[str], recorder: Recorder) -> str:
+    shown = context + " ".join(text.split())
+    return recorder.decide("route", prompts.messages("route", shown), choice_schema({"need": options}))["need"]
 
 
 def _is_offered(need: Need, text: str, fits: Mapping[Need, Fit], claims: list[Need]) -> bool:
@@ -91,8 +107,11 @@ def _only_states(text: str) -> bool:
 
 
 def _context(last: Turn | None) -> str:
-    if last is None:
+    if last is None or (last.need == Need.EMERGENCY and not just_handed_off(last)):
         return ""
+    if last.need == Need.SYMPTOM and last.state.get("awaits", "").startswith(ANY_OF_THESE):
+        # It would take the dangers that were listed for the person's own. The history reads the answer against them.
+        return "[you asked: Any other symptoms?] "
     if "awaits" in last.state:
         return f"[you asked: {last.state['awaits']}] "
     word = next((word for word, need in _WORDS.items() if need == last.need), "data")

@@ -1,8 +1,11 @@
 """The gate itself: fixed checks first, then the model, which can only raise the urgency."""
 
+import json
 import re
 import time
 from datetime import timedelta
+
+from django.utils import timezone
 
 from agents import prompts
 from agents.data_scientist.planner.choices import choice_schema
@@ -44,7 +47,8 @@ def screen(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
     started = time.monotonic()
     if exam := exam_question(turn.message):
         if describes_someone(exam) or find_danger(turn.message):
-            _say_taken_for_an_exam(turn, reply)
+            # Said before the model is called, in case the patient is real after all.
+            say_number(turn, reply, _AN_EXAM)
         return False
     danger = danger_in(turn)
     if danger is None:
@@ -110,6 +114,27 @@ def uphold_alarm(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
     return False
 
 
+def has_given_way(turn: Turn) -> bool:
+    """Whether the router took the message for an emergency, and no other look did."""
+    return turn.steps.filter(name="second_opinion").exists()
+
+
+def verdict_on(turn: Turn) -> dict[str, str]:
+    """The `urgency` and `kind` that the triage call gave. Empty if it failed, or was not made."""
+    step = turn.steps.filter(name="triage").order_by("pk").last()
+    has_failed = turn.steps.filter(name="triage_failed").exists()
+    return {} if step is None or has_failed else json.loads(step.output["text"])
+
+
+def just_handed_off(last: Turn | None) -> bool:
+    return bool(last and last.need == "emergency" and timezone.now() - last.created < SAME_EPISODE)
+
+
+def say_number(turn: Turn, reply: Reply, *lead: str) -> None:
+    lines = [*lead, Wording(turn.conversation.participant).line("if_emergency")]
+    reply.say_recorded(lines, records=lines)
+
+
 def is_cleared(turn: Turn, recorder: Recorder) -> bool:
     """Whether the model finds an illness in the message, and no emergency. A call that fails clears nothing."""
     decision = _decide(turn, recorder)
@@ -132,12 +157,6 @@ def _grade(turn: Turn, recorder: Recorder, reply: Reply) -> Turn.Urgency:
     if decision["urgency"] == Turn.Urgency.EMERGENCY:
         hand_off(turn, recorder, reply, "general" if decision["kind"] in _GUESSED_KINDS else decision["kind"])
     return Turn.Urgency(decision["urgency"])
-
-
-def _say_taken_for_an_exam(turn: Turn, reply: Reply) -> None:
-    """Said before the model is called, in case the patient is real after all."""
-    lines = [_AN_EXAM, Wording(turn.conversation.participant).line("if_emergency")]
-    reply.say_recorded(lines, records=lines)
 
 
 def _urge_care_today(turn: Turn, recorder: Recorder, reply: Reply) -> None:

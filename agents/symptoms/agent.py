@@ -5,7 +5,8 @@ from agents.models import Turn
 from agents.safety import gate
 from agents.symptoms import conclusion, listening
 from agents.symptoms.entries import entry_for, quote
-from agents.symptoms.history import History, Question
+from agents.symptoms.history import DECISIVE, History, Question
+from agents.symptoms.mentions import is_bodily
 from agents.symptoms.questions import next_question
 from agents.symptoms.readings import take_readings
 from agents.symptoms.tables import OTHER, SIGNS
@@ -23,6 +24,10 @@ def answer(request: Request) -> Turn.Outcome:
     if history.emergency:
         gate.hand_off(request.turn, recorder, request.reply, history.emergency)
         return Turn.Outcome.HANDED_OFF
+    is_feared = gate.has_given_way(request.turn)
+    if is_feared:
+        _check_the_alarm(history, request.text)
+    is_graded_urgent = request.turn.urgency == Turn.Urgency.URGENT
     if history.is_told_to_hurry or history.doubted or reason_to_hurry(history):
         recorder.raise_urgency(Turn.Urgency.URGENT)
     is_urgent = request.turn.urgency == Turn.Urgency.URGENT
@@ -31,7 +36,23 @@ def answer(request: Request) -> Turn.Outcome:
         return conclusion.conclude(request, history)
     if not history.doubted:
         _lead_in(request, history, is_urgent=is_urgent)
+    elif is_graded_urgent:
+        # A no to the check must not take back what the gate found.
+        _urge(request, history)
+    if is_feared:
+        gate.say_number(request.turn, request.reply)
     return _ask(request, history, question)
+
+
+def _check_the_alarm(history: History, text: str) -> None:
+    """The looks at this message disagree, so the person is asked. At the opening, the question on dangers does that."""
+    history.is_feared = True
+    if not history.asked:
+        return
+    # What names nothing of the body may be a hint of suicide.
+    signs = [DECISIVE] if is_bodily(text) else [DECISIVE, "self_harm"]
+    checked = {key for each in history.asked if each.kind == "recheck" for key in each.signs}
+    history.doubted += [key for key in signs if key not in (*checked, *history.doubted)]
 
 
 def _listen(request: Request) -> History:
@@ -65,13 +86,18 @@ def _lead_in(request: Request, history: History, *, is_urgent: bool) -> None:
     is_first = not history.asked
     about = "that" if history.complaint == OTHER else f"about the {SIGNS[history.complaint].name.removeprefix('a ')}"
     sorry = f"I’m sorry to hear {about}."
-    if is_urgent and not history.is_told_to_hurry:
-        conclusion.say_hurry(request, reason_to_hurry(history))
-        history.is_told_to_hurry = True
+    if is_urgent:
+        _urge(request, history)
     if is_first:
         lead = [] if is_urgent else [sorry]
         if not quote(request, entry_for(history), "When to get help", lead, only_grave=is_urgent):
             request.reply.say_recorded([*lead, conclusion.SAFETY_NET])
+
+
+def _urge(request: Request, history: History) -> None:
+    if not history.is_told_to_hurry:
+        conclusion.say_hurry(request, reason_to_hurry(history))
+        history.is_told_to_hurry = True
 
 
 def _ask(request: Request, history: History, question: Question) -> Turn.Outcome:

@@ -8,6 +8,9 @@ from agents.symptoms.tables import COMPLAINTS, OTHER, SIGNS
 
 Who = Literal["me", "child", "another adult"]
 ADULT = 16
+# The sign that puts the question to the person, where the router fears what no other look does.
+DECISIVE = "very_ill"
+ANY_OF_THESE = "Any of these:"
 _ALWAYS_WARNINGS = ("severe", "worsening", "coughing_blood", "jaundice", "no_fluids", "testicle_pain")
 _CHILDBEARING = (12, 55)
 
@@ -24,7 +27,7 @@ class Question(BaseModel, frozen=True):
 
     @property
     def in_one_line(self) -> str:
-        return f"Any of these: {'; '.join(self.listed)}?" if self.listed else self.text
+        return f"{ANY_OF_THESE} {'; '.join(self.listed)}?" if self.listed else self.text
 
 
 class History(BaseModel):
@@ -48,6 +51,8 @@ class History(BaseModel):
     asked: list[Question] = []
     # Why it needs advice today, where no sign says so.
     concern: str = ""
+    # Whether the router took some part of it for an emergency. No question on danger is then skipped.
+    is_feared: bool = False
     is_told_to_hurry: bool = False
     wants_conclusion: bool = False
 

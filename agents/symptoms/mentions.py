@@ -37,7 +37,16 @@ _TEMPERATURE = re.compile(
     r"\b(?:temp\w*|fever)\D{0,20}(?P<after>\d{2,3}(?:\.\d)?)(?! ?(?:\d|hours|days))"
     r"|(?P<before>\d{2,3}(?:\.\d)?) ?(?:°|degrees|[cf]\b|fever|temp)"
 )
+# The ways to be ill are endless, but the places are few.
+_BODY = re.compile(
+    r"\b(?:(?:fore)?head|scalp|hair|face|cheek|eye(?:lid|sight)?|vision|ear|hearing|nose|nostril|lip|mouth|tongue|tooth"
+    r"|teeth|gum|jaw|throat|voice|neck|shoulder|(?:fore)?arm|armpit|elbow|wrist|hand|palm|finger|thumb"
+    r"|(?:finger|toe)?nail|breast|nipple|(?:my|his|her|lower|upper) back|spine|belly|stomach|tummy|abdomen|bowel|stool"
+    r"|poo|bladder|urine|groin|penis|vagina|anus|buttock|hip|leg|thigh|knee|shin|calf|calves|ankle|foot|feet|heel|toe"
+    r"|skin|mole|joint|muscle)s?\b"
+)
 FEVER, HIGH_FEVER = 38.0, 39.5
+OF_THE_MIND = ("low_mood", "worry")
 
 
 def signs_in(text: str) -> dict[str, bool]:
@@ -100,3 +109,8 @@ def _temperature(plain: str) -> float | None:
 def complaints_in(text: str) -> set[str]:
     """Those that the tables know, and that the text does not deny."""
     return {key for key, is_so in signs_in(text).items() if is_so and key in COMPLAINTS}
+
+
+def is_bodily(text: str) -> bool:
+    """Whether it names a part of the body, or a complaint that is not of the mind."""
+    return bool(complaints_in(text).difference(OF_THE_MIND, ("poor_sleep",)) or _BODY.search(normalise(text)))

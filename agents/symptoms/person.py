@@ -6,7 +6,7 @@ from agents.language.text import normalise
 from agents.library.search import find_document
 from agents.memory.recall import remembered
 from agents.symptoms.durations import age_in
-from agents.symptoms.history import History
+from agents.symptoms.history import ADULT, History
 from agents.symptoms.mentions import signs_in
 from agents.symptoms.tables import CONDITIONS, SIGNS
 from participants.models import Participant
@@ -17,6 +17,23 @@ _OTHERS = {
     "": r"child|kid|baby|toddler|infant|newborn|teen\w*|partner|friend|\w+mate|colleague|neighbou?r|family|old|they",
 }
 _OWN_SEX = {"female": r"female|woman|\d\d ?f", "male": r"male|man|\d\d ?m"}
+# A whole sentence that gives an age, and at most a sex with it.
+_INTRODUCTION = re.compile(
+    r"(?:(?:hi|hello|hey|i|im|am|he|hes|she|shes|is|a|an|and|aged?|years?|yrs?|old|yo|y/o|(?:fe)?male|(?:wo)?man|guy|lady"
+    r"|[mf]|\d\d(?:[mf]|yo)?)(?:,? |$))+"
+)
+
+
+def without_introduction(text: str) -> str:
+    """Without a sentence such as "I am 72 and female". A child's age stays, since it changes what is dangerous."""
+
+    def introduces(sentence: str) -> bool:
+        plain = normalise(sentence).rstrip(".!")
+        return bool(_INTRODUCTION.fullmatch(plain)) and (age_in(sentence) or 0) >= ADULT
+
+    parts = re.split(r"(?<=[.!?])\s+", text)
+    kept = [each for each in parts if not introduces(each)]
+    return " ".join(kept) if 0 < len(kept) < len(parts) else text
 
 
 def mentions_another(text: str) -> bool:

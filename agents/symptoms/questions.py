@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from agents.symptoms.history import History, Question
+from agents.symptoms.history import DECISIVE, History, Question
 from agents.symptoms.ranking import gain, rank
 from agents.symptoms.tables import COMPLAINTS, OTHER, SIGNS
 
@@ -25,16 +25,22 @@ def next_question(history: History, *, is_urgent: bool) -> Question | None:
         return Question(
             kind="recheck", text=f"{_RECHECK} Is any of this happening, yes or no?", signs=tuple(history.doubted)
         )
-    if history.wants_conclusion or (_is_full_account(history) and not is_urgent):
+    is_unchecked = history.is_feared and not history.asked
+    if (history.wants_conclusion and not is_unchecked) or (_is_full_account(history) and not is_urgent):
         return None
     if danger := _danger(history):
         return danger
-    if len(history.asked) >= (_MOST_IF_URGENT if is_urgent else MOST_QUESTIONS) or history.concern:
+    # A check of a danger tells nothing of the cause, so it takes the place of no other question.
+    asked = sum(each.kind != "recheck" for each in history.asked)
+    if asked >= (_MOST_IF_URGENT if is_urgent else MOST_QUESTIONS) or history.concern:
         return None
     if history.is_child and history.age is None and not history.has_asked("age"):
         return Question(kind="age", text="How old is the child?")
     if not is_urgent and (warning := _warning(history)):
         return warning
+    # Once it is for today, how long it has lasted changes no advice, and a description tells more of the cause.
+    if is_urgent and not history.has_asked("open") and (describe := _open(history)):
+        return describe
     if history.days is None and not history.has_asked("duration"):
         return Question(kind="duration", text="How long has this been going on?")
     return _open(history) or _most_telling(history)
@@ -44,7 +50,7 @@ def _is_full_account(history: History) -> bool:
     """Whether the opening message says enough by itself. A complaint that is grave in itself is always checked."""
     told = [key for key in history.signs if SIGNS[key].group != "background"]
     is_plain = history.days is not None and not COMPLAINTS[history.complaint].today and not history.is_child
-    return not history.asked and is_plain and len(told) >= _FULL_ACCOUNT
+    return not (history.asked or history.is_feared) and is_plain and len(told) >= _FULL_ACCOUNT
 
 
 def _danger(history: History) -> Question | None:
@@ -59,6 +65,8 @@ def _danger(history: History) -> Question | None:
             return None
     for_child = _unknown(history, ["confusion"]) if history.is_child else []
     signs = _listed("danger", [*main[:_MOST_OF_MAIN], *for_child, *(key for each in others for key in each[:2])])
+    if history.is_feared:
+        signs += tuple(_unknown(history, [DECISIVE]))
     if len(signs) == 1 and SIGNS[signs[0]].ask:
         return Question(kind="danger", text=SIGNS[signs[0]].ask, signs=signs)
     text = "Before we go on, do any of these apply?" if earlier else "First, to be safe: do any of these apply?"

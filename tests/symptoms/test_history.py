@@ -83,6 +83,7 @@ def test_what_is_urgent_is_said_first_and_stays_urgent(finish):
     assert turns[0].reply.startswith("Please get medical advice today")
     assert {turn.urgency for turn in turns} == {"urgent"}
     assert "emergency services" in turns[-1].reply
+    assert turns[-1].state["history"]["asked"][1]["kind"] == "open"
 
 
 def test_what_was_already_said_is_not_asked(finish):
