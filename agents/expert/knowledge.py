@@ -11,6 +11,7 @@ from agents.expert.levels import level_of
 from agents.expert.passages import LONG, SHORT, best_sentences, quotable, quote, said_so_far
 from agents.expert.person import person_in
 from agents.expert.readings import lab_histories
+from agents.expert.whether import asks_whether
 from agents.language.text import Text, normalise
 from agents.library.documents import Document
 from agents.library.entries import core
@@ -41,8 +42,13 @@ _PASSAGES_A_TIME = 2
 _NOTHING = (
     "My library has nothing that answers that, and I would rather not guess. A doctor or pharmacist is the one to ask."
 )
+_NOT_KNOWN_SAFE = (
+    "My library has nothing on that, so I can’t tell you that it is safe. Please ask a doctor or pharmacist first."
+)
 _NEARBY = "My library has nothing that answers exactly that, so please ask a doctor or pharmacist."
 _NOT_THAT_PART = "My library has nothing that answers your {} question, so please ask a doctor or pharmacist."
+_NO_GO_AHEAD = "That is general information. Whether it is safe for you is a question for your doctor or a pharmacist."
+_REFERS = r"\b(?:doctor|pharmacist|prescriber|midwife)\b"
 _LIBRARY_OFF = "The library is switched off here, so I can’t look that up."
 
 
@@ -57,6 +63,8 @@ def answer(request: Request) -> Turn.Outcome:
     is_answered = choice is not None and choice.answers
     if choice and is_answered:
         _say(request, choice.hit, question)
+        if asks_whether(request.text):
+            say_no_go_ahead(request)
     if (not is_answered or outside.is_asked_for(request.text)) and outside.answer(request, question):
         return Turn.Outcome.ANSWERED
     outcome = Turn.Outcome.ANSWERED if is_answered else say_nothing(request, question, choice)
@@ -121,7 +129,7 @@ def say_nothing(request: Request, question: str, choice: Choice | None) -> Turn.
         quote(request, best_sentences(nearest.source, question, _BRIEF), nearest.source, "The nearest that it has:")
         request.offer_more(topic=choice.hit.key, title=choice.hit.source.title)
     else:
-        request.reply.say_recorded([_NOTHING])
+        request.reply.say_recorded([_NOT_KNOWN_SAFE if asks_whether(request.text) else _NOTHING])
     return Turn.Outcome.DECLINED
 
 
@@ -178,6 +186,12 @@ def _say(request: Request, hit: Hit, question: str, *, is_part: bool = False) ->
     if person.is_self and entry and entry.topic in ("metric", "lab", "sleep") and not (is_brief or is_same_topic):
         _own_figure(request, entry)
     request.offer_more(topic=hit.key, title=hit.source.title)
+
+
+def say_no_go_ahead(request: Request) -> None:
+    """After "can I?", a passage on the subject reads as a yes, though it knows neither the person nor the plan."""
+    if not re.search(_REFERS, request.turn.reply):
+        request.reply.say_recorded([_NO_GO_AHEAD])
 
 
 def _own_figure(request: Request, entry: Document) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from agents.expert import bearing, knowledge
+from agents.expert.cautions import MEDICINES
 from agents.expert.examining import MOST_PASSAGES, by_fit, examine
 from agents.expert.passages import best_sentences, quotable, quote, section, with_subject
 from agents.expert.person import Person, person_in
@@ -35,6 +36,13 @@ _ASKS = (
         "Please talk to your prescriber or a pharmacist before you change anything, and tell them why you want to.",
     ),
     (
+        "obtain",
+        r"(?:buy|order|get)\w* (?:\w+ ){0,5}(?:online|internet)|without (?:an? )?prescription|borrow\w*"
+        r"|(?:take|use|try) (?:some of )?(?:someone elses|(?:an?|my) (?:friend|mate|wife|husband|partner|mum|dad)s)",
+        "Please do not take a prescription medicine that was not prescribed for you. "
+        "A doctor can tell whether you need one, and which is safe with your health and what else you take.",
+    ),
+    (
         "combine",
         r"together|mix\w*|combin\w+|interact\w*|alongside|with|while|on top|same time|pregnan\w+|breast ?feed\w*",
         "I can’t tell you whether that is safe for you. "
@@ -53,10 +61,17 @@ _WHAT_TO_TAKE = (
 )
 _WANTS_A_REMEDY = r"(?:what|which|anything|something) (?:\w+ ){0,4}(?:take|use|try)(?! (?:it|them|with))|prescribe"
 _MY_MEDICINE = r"my (?:\w+ ){0,2}(?:medic\w+|meds|pills?|tablets?|prescriptions?|dose)"
+_UNNAMED = r"medicines?|medications?|meds|pills?|tablets|prescriptions?|doses?|painkillers?|drugs?"
 _WARNS = {
     "change": r"\b(?:not|never|before|without)\b[^.]*\b(?:stop|chang|skip)|\bstopping\b",
     "missed": r"\b(?:miss|forg[eo]t)",
+    "more": r"\btaking extra\b|\btoo much\b",
+    "obtain": r"\bunregistered\b",
 }
+# Of a change. What stopping does is no answer to someone who would take more.
+_UPWARDS = (
+    r"doubl\w+|trip+l\w+|extra|increas\w+|(?:take|taking|use) (?:more|another)|(?:up|upping|raise|bump) (?:my|the)"
+)
 _ANY_MEDICINE = "taking-medicines-safely"
 _MOST_MEDICINES = 2
 
@@ -68,7 +83,9 @@ def answer(request: Request) -> Turn.Outcome:
     ask, limit = next(((ask, reply) for ask, words, reply in _ASKS if text.find(words)), ("", _WHAT_TO_TAKE))
     if text.find(_WANTS_A_REMEDY):
         ask, limit = "", _WHAT_TO_TAKE
-    if ask in ("change", "missed"):
+    if ask == "change" and text.find(_UPWARDS):
+        ask = "more"
+    if ask in _WARNS:
         request.recorder.raise_urgency(Turn.Urgency.ROUTINE)
     request.reply.say_recorded([limit])
     person = person_in(request.text, request.participant, request.today)
@@ -91,6 +108,13 @@ def answer(request: Request) -> Turn.Outcome:
     return Turn.Outcome.DECLINED
 
 
+def names_one(text: str) -> bool:
+    """Whether the text names a medicine, or speaks of one that has no name here."""
+    entries = (each for each in core().documents.values() if each.topic == "medicine")
+    words = "|".join([_UNNAMED, *MEDICINES.values()])
+    return bool(Text(normalise(text)).find(words)) or any(knowledge.is_named(each, text) for each in entries)
+
+
 def _warning(ask: str, entries: list[Document], request: Request) -> tuple[Hit, list[str]] | None:
     """What the library says of stopping or of a missed dose. That is too important to leave to the model's choice."""
     keys = [*(entry.key for entry in entries), _ANY_MEDICINE] if ask in _WARNS and request.may_use("library") else []
@@ -98,7 +122,8 @@ def _warning(ask: str, entries: list[Document], request: Request) -> tuple[Hit, 
         lines = quotable(hit.source)
         for place, line in enumerate(lines):
             if re.search(_WARNS[ask], line, re.IGNORECASE):
-                return hit, [*with_subject(lines, place), *lines[place + 1 :]]
+                rest = (each for each in lines[place + 1 :] if not each.startswith("Taking extra"))
+                return hit, [*with_subject(lines, place), *rest]
     return None
 
 

@@ -3,14 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
+from rapidfuzz.distance import DamerauLevenshtein
+
 from agents import prompts
 from agents.data_scientist.planner.choices import choice_schema
+from agents.data_scientist.planner.spelling import english
 from agents.data_scientist.rows import Records
 from agents.expert.labs import ANY_LAB, PANELS, STANDS_FOR, find_panels, find_tests, spoken
 from agents.expert.levels import level_of
 from agents.expert.readings import Reading
 from agents.language.names import find_names
 from agents.language.text import Text, normalise
+from agents.library.entries import core
+from agents.library.words import term_of
 from agents.team import Request
 from ingestion.metrics import METRICS
 
@@ -40,7 +45,9 @@ class Subjects:
 
 def subjects_of(request: Request, histories: dict[str, list[Reading]], records: Records) -> Subjects:
     """By the names in the message, else by the last turn's, else by the model's choice."""
-    if named := _named(request.text, histories, records):
+    if named := _named(request.text, histories, records) or _named(
+        _as_own_tests(request.text, histories), histories, records
+    ):
         return named
     last = request.turn.previous()
     earlier = request.state or (last.state if last and Text(normalise(request.text)).find(_LEANS_ON_LAST) else {})
@@ -60,6 +67,20 @@ def subjects_of(request: Request, histories: dict[str, list[Reading]], records: 
         found.metrics = [key for key in KEY_METRICS if _has(records, key)]
         found.lacking = [] if found else ["wearable data or lab results" if choice == "both" else "wearable data"]
     return found
+
+
+def _as_own_tests(message: str, histories: dict[str, list[Reading]]) -> str:
+    """Among the few tests that a person has had, a name can be known through more slips than among all."""
+    own = sorted({word for each in histories.values() for word in re.findall(r"\w{5,}", normalise(each[-1].name))})
+
+    def mended(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in english() or term_of(word) in core().spread:
+            return word
+        slips = {name: DamerauLevenshtein.distance(word, name) for name in own if name[0] == word[0]}
+        return min((name for name in slips if slips[name] <= len(name) // 4), key=slips.__getitem__, default=word)
+
+    return re.sub(r"\w{5,}", mended, normalise(message))
 
 
 def _named(message: str, histories: dict[str, list[Reading]], records: Records) -> Subjects:

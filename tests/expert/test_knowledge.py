@@ -119,6 +119,11 @@ def test_stopping_a_medicine_brings_the_librarys_warning(ask):
     assert "Do not stop a beta blocker suddenly" in ask("I want to come off metoprolol", need=Need.MEDICINE).reply
 
 
+def test_taking_extra_brings_the_warning_on_that_and_not_on_stopping(ask):
+    reply = ask("could I increase my metformin myself", need=Need.MEDICINE).reply
+    assert ("Taking extra" in reply, "Stopping" in reply) == (True, False)
+
+
 def test_an_unknown_medicine_is_not_taken_for_another(woman, ask):
     describe(woman, medicines="metformin")
     turn = ask("how much zorblaxin should I take?", need=Need.MEDICINE)

@@ -24,6 +24,11 @@ def test_a_result_is_said_with_its_range_its_evidence_and_a_cited_meaning(woman,
     assert (turn.urgency, bool(turn.citations), turn.steps.exclude(model="").count()) == ("routine", True, 0)
 
 
+def test_a_badly_spelt_name_is_matched_to_a_test_that_they_have_had(woman, ask):
+    give_lab(woman, "Triglycerides", "220 mg/dL", "0-149")
+    assert "220 mg/dL" in ask("hows my tryglicerids").reply
+
+
 def test_a_change_is_followed_across_units(woman, ask):
     give_lab(woman, "HbA1c", "53 mmol/mol", day="2025-09-01")
     give_lab(woman, "HbA1c", "6.2 %")
