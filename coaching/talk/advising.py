@@ -11,22 +11,36 @@ from agents.team import Request
 from coaching.goals.drafts import GoalDraft
 from coaching.talk import speaking, tastes, themes
 from coaching.talk.advice.fitting import bearing, entries_for, suitable
-from coaching.talk.advice.steps import Step, say_steps, say_why, what_helps
-from coaching.talk.areas import AREAS
+from coaching.talk.advice.steps import Step, is_named_in, say_steps, say_why, steps_of, what_helps
+from coaching.talk.areas import AREAS, GENERAL, MOVING, OWN_HABIT, is_about, names_two
 from coaching.talk.hearing import Background
 from coaching.talk.limits import DISLIKE, Limit, without_limits
 from coaching.talk.state import Talk, Topic
 from coaching.talk.ways import WAYS, ways_named
 
 # In these areas, only a limit that bears on one of these topics is spoken of.
-_NAMED_IN = {"stress": (), "smoking": (), "sleep": ("sleep",)}
-_OF_FOOD, _NOT_OF_FOOD = ("your diet", "your allergy"), ("alcohol", "caffeine", "water")
+_NAMED_IN = {"stress": (), "smoking": (), "vaping": (), "company": (), "sleep": ("sleep",)}
+# Their steps name activities, which need not be that of the goal.
+_OF_SOME_WAYS = ("exercise-with-sore-joints", "exercise-with-back-pain", "exercise-for-free")
+_NOT_OF_FOOD = ("alcohol", "caffeine", "water")
+# These say little that a limit's own entry does not say better.
+_GENERAL = (
+    "starting-exercise",
+    "activity-guidelines",
+    "walking",
+    "steps",
+    "sitting",
+    "losing-weight",
+    "building-habits",
+    "vo2-max",
+)
 SAFER = ("A safer start would be:", "These are safe to try:")
 _FIRST = ("Here is where I would start:", "These are worth a try:")
 _MORE = ("You could also try these:", "A few more ideas:", "Some others:", "And these:")
 FOR_A_GOAL = ("Some things that could help:", "These could help too:")
 _NOTHING = (
     "My library has no advice on that, and I would rather not make some up. "
+    "If it could affect your health, ask a doctor or pharmacist first. "
     "I can help with sleep, exercise, eating, stress and everyday habits."
 )
 _NOTHING_SUITS = "My library has no steps for that which suit {limits}. A doctor or physiotherapist could tailor some."
@@ -39,10 +53,50 @@ def entries_on_request(request: Request, talk: Talk, limits: list[Limit], text: 
         return []
     if talk.was_narrowed:
         return entries_for_goal(request, talk, limits, "")
-    found = entries_for([talk.wish, *filter(None, [text])], limits) or _entries(
-        AREAS[talk.area].entries if talk.area else ()
-    )
-    return _distinct([*_entries(against_obstacle(talk)), *found])
+    usual = _entries(AREAS[talk.area].entries if talk.area else ())
+    if text:
+        found = entries_for([talk.wish, text], limits) or usual
+        return _distinct([*_entries(against_obstacle(talk)), *found, *_fitted(talk, limits, found)])
+    found = _within_area(talk, entries_for([talk.wish], []), usual) or usual
+    fitted = _fitted(talk, limits, found)
+    is_general = talk.area == "sleep" or (talk.area == "activity" and all(hit.key in _GENERAL for hit in found[:1]))
+    return _distinct([*_entries(against_obstacle(talk)), *found[: not is_general], *fitted, *found])
+
+
+def _within_area(talk: Talk, found: list[Hit], usual: list[Hit]) -> list[Hit]:
+    """A word in common with an entry says less than the area does."""
+    if talk.area in ("", GENERAL, OWN_HABIT) or names_two(talk.wish):
+        return found
+    if not is_about(talk.area, talk.wish):
+        return [*(hit for hit in found if is_named_in(hit, talk.wish) and hit.topic == usual[0].topic), *usual]
+    # A wish to cook well for their health is not one to exercise for it.
+    others = {"exercise": "activity", "sleep": "sleep"} if talk.area == "eating" else {}
+    return [hit for hit in found if hit.topic not in others or is_about(others[hit.topic], talk.wish)]
+
+
+def _fitted(talk: Talk, limits: list[Limit], found: list[Hit]) -> list[Hit]:
+    """The entries that were written for their limits, on what they asked about."""
+    about = {
+        talk.area,
+        *(area for area in ("sleep", "activity", "eating") if names_two(talk.wish) and is_about(area, talk.wish)),
+    }
+    if talk.area in ("", GENERAL):
+        steps = [step.text for hit in found[:1] for step in steps_of(hit)]
+        about = {
+            area
+            for area in ("eating", "activity", "sleep")
+            if 2 * sum(is_about(area, each) for each in steps) >= len(steps) > 0
+        }
+    topics = {"sleep"} & about | ({"exercise"} if about & {"activity", "weight"} else set())
+    keys = [limit.food_entry for limit in limits if about & {"eating", "weight"}]
+    return _entries((*keys, *(limit.entry for limit in limits if topics.intersection(limit.topics))))
+
+
+def with_a_fitted_step(chosen: list[Step], offered: list[Step], limits: list[Limit]) -> list[Step]:
+    """Advice that says it allows for a limit has the first step written for one, whatever the model picked."""
+    keys = {key for limit in limits for key in (limit.entry, limit.food_entry)}
+    fitted = next((step for step in offered if step.hit.key in keys), None)
+    return chosen if fitted is None or fitted in chosen else sorted([*chosen[:-1], fitted], key=offered.index)
 
 
 def entries_for_goal(request: Request, talk: Talk, limits: list[Limit], way: str) -> list[Hit]:
@@ -50,10 +104,12 @@ def entries_for_goal(request: Request, talk: Talk, limits: list[Limit], way: str
         return []
     usual = _entries(AREAS[talk.area].entries)
     # An entry on cycling suits a bad knee, but not a goal of walking.
-    for_limits = [each.entry for each in limits if usual[0].topic in each.topics and not _is_of_a_way(each.entry)]
+    topic = usual[0].topic if talk.area not in MOVING[1:] else ""
+    for_limits = [each.entry for each in limits if topic in each.topics and not _is_of_a_way(each.entry)]
+    for_food = [each.food_entry for each in limits if talk.area in ("eating", "weight")]
     own, against = [WAYS[way].entry if way else ""], against_obstacle(talk)
     # Steps towards one activity must not be about another.
-    keys = (*for_limits, *own, *against) if talk.area == "activity" else (*for_limits, *against, *own)
+    keys = (*for_limits, *own, *against) if talk.area in MOVING else (*for_limits, *against, *own, *for_food)
     return _distinct([*_entries(keys), *usual])
 
 
@@ -115,7 +171,7 @@ def advise(
         say_why(request, steps[0].hit.key)
     speaking.say(request, lead)
     say_steps(request, steps)
-    speaking.say(request, *dict.fromkeys(limit.caution for limit in new))
+    speaking.say(request, *dict.fromkeys(speaking.unsaid(request.turn, [limit.caution]) for limit in new))
     talk.given += [step.text for step in steps]
     talk.acknowledged += [limit.name for limit in new]
 
@@ -124,7 +180,7 @@ def _is_worth_naming(limit: Limit, talk: Talk) -> bool:
     """The others are respected in silence: a bad knee needs no mention in a talk on stress."""
     if limit.name in (DISLIKE, *talk.acknowledged):
         return False
-    if limit.name in _OF_FOOD and talk.area in _NOT_OF_FOOD:
+    if limit.is_a_diet and talk.area in _NOT_OF_FOOD:
         return False
     return not limit.topics or any(topic in _NAMED_IN.get(talk.area, limit.topics) for topic in limit.topics)
 
@@ -143,7 +199,7 @@ def against_obstacle(talk: Talk) -> tuple[str, ...]:
 
 
 def _is_of_a_way(entry: str) -> bool:
-    return any(way.entry == entry for way in WAYS.values())
+    return entry in _OF_SOME_WAYS or any(way.entry == entry for way in WAYS.values())
 
 
 def _entries(keys: tuple[str, ...]) -> list[Hit]:

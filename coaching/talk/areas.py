@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from agents.language.text import normalise
 from coaching.talk.limits import without_limits
+from coaching.talk.spelling import mended
 from coaching.talk.state import Talk, Topic
 
 _USUAL_QUESTIONS = (Topic.WHY, Topic.BARRIER, Topic.TRIED)
@@ -25,6 +26,7 @@ class Area:
 
 
 GENERAL, OWN_HABIT = "health", "habit"
+MOVING = ("activity", "strength", "flexibility", "balance")
 _GAINED = r"(?:ive|have|i) (?:\w+ )?(?:put on|gained|piled on) (?:\w+ ){0,3}(?:weight|kgs?|kilo\w*|lbs?|pounds|stone)"
 AREAS = {
     "weight": Area(
@@ -49,11 +51,26 @@ AREAS = {
         "be more active",
         "being more active",
         r"fit|fitter|fitness|shape|active|activity|exercis\w+|work(?:ing)? ?outs?|mov(?:e|ing)|steps?|walk\w*|run\w*"
-        r"|jog\w*|swim\w*|cycl\w+|gym|strong\w*|strength|muscle|stamina|cardio|yoga|sedentary|sit\w* less|couch"
+        r"|jog\w*|swim\w*|cycl\w+|gym|stamina|cardio|yoga|sedentary|sit\w* less|couch"
         r"|\d+ ?k|marathon|sports?",
         ("starting-exercise", "activity-guidelines"),
         "steps",
         (Topic.WHY, Topic.BARRIER, Topic.LIKES, Topic.TRIED),
+    ),
+    "strength": Area(
+        "get stronger",
+        "being stronger",
+        r"strong\w*(?! (?:coffee|tea|drink|beer))|strength\w*|muscles?",
+        ("strength-training", "building-habits"),
+    ),
+    "flexibility": Area(
+        "move more freely",
+        "moving more freely",
+        r"flexib\w+|stiff\w*|supple|stretch(?:es|ing)|(?<=to )stretch",
+        ("stretching", "building-habits"),
+    ),
+    "balance": Area(
+        "be steadier on your feet", "being steadier", r"(?:my|better) balance|steadier|unsteady", ("balance",)
     ),
     "water": Area("drink more water", "drinking more water", r"water|hydrat\w+", ("water",), "water"),
     "caffeine": Area("cut down on caffeine", "less caffeine", r"caffeine|coffees?|energy drinks?", ("caffeine",)),
@@ -66,6 +83,13 @@ AREAS = {
     ),
     "alcohol": Area("drink less", "drinking less", r"alcohol|drink\w*|booze|wine|beers?|sober", ("alcohol",)),
     "smoking": Area("stop smoking", "being smoke-free", r"smok\w+|cigarettes?|tobacco", ("smoking",)),
+    "vaping": Area("cut down on vaping", "vaping less", r"vap(?:e|es|ing)|e ?cig\w*", ("vaping", "building-habits")),
+    "company": Area(
+        "see more of people",
+        "more company",
+        r"lonel\w+|sociali[sz]\w+|social life|(?:see|meet|make)\w* (?:more |new |of |my |some )*(?:people|friends)",
+        ("staying-connected",),
+    ),
     "stress": Area(
         "feel calmer",
         "feeling calmer",
@@ -96,13 +120,14 @@ _PASSING = r"jet ?lag\w*|hangover|tonight|sore muscles|(?:before|after|during) (
 _OWN_AIM = r"\b(?:(?:want|like|love|need) to|wanna|help me(?: to)?) ([a-z]+(?: [a-z]+){1,4}?) *(?:[.,!?]|$|because\b)"
 _NOT_AN_AIM = r"^(?:with|out|\w+ing)\b|\b(?:i|me|myself|you|your|we|our|please|goal|plan|know|and|but)\b"
 _WISH = r"(?<=[.!?] )(?:i (?:\w+ )?(?:want|need)|(?:id|i would|i should) (?:\w+ )?(?:like|love)) to [^.!?]*"
+_ALCOHOLIC = r"alcohol|wine|beer|booze|sober|drinking\b"
 _REASON = r"\b(?:because|so that|so i|since|for my)\b"
 
 
 def area_of(text: str) -> str:
     """The first that is named in the wish itself, before its reasons. Empty if there is none."""
-    plain = normalise(without_limits(text))
-    if re.search(rf"\b(?:{_PASSING})\b", plain):
+    plain = mended(without_limits(text))
+    if is_passing(plain):
         return ""
     # In a long message, the story before the wish may name other things.
     wish = next((match[0] for match in re.finditer(_WISH, plain)), "")
@@ -112,6 +137,11 @@ def area_of(text: str) -> str:
         }
         if "alcohol" in found and not re.search(r"alcohol|wine|beer", part) and len(found) > 1 + (GENERAL in found):
             del found["alcohol"]
+        # What they would "drink less of" may have been named a sentence earlier.
+        if set(found) == {"alcohol"} and not re.search(_ALCOHOLIC, plain) and is_about("caffeine", plain):
+            return "caffeine"
+        if "strength" in found and re.search(r"\bgym\b", part):
+            found.pop("activity", None)
         if "sleep" in found:
             found.pop("screens", None)
         if re.search(rf"\b{_GAINED}\b", part):
@@ -119,6 +149,10 @@ def area_of(text: str) -> str:
         if found and (set(found) != {GENERAL} or not wish.startswith(part)):
             return min(found, key=lambda key: (key == GENERAL, found[key]))
     return GENERAL if is_about(GENERAL, wish) else ""
+
+
+def is_passing(text: str) -> bool:
+    return bool(re.search(rf"\b(?:{_PASSING})\b", normalise(text)))
 
 
 def names_two(wish: str) -> bool:
@@ -135,4 +169,4 @@ def aim_of(talk: Talk) -> str:
 
 
 def is_about(area: str, text: str) -> bool:
-    return bool(re.search(rf"\b(?:{AREAS[area].words})\b", normalise(text)))
+    return bool(re.search(rf"\b(?:{AREAS[area].words})\b", mended(text)))

@@ -36,8 +36,11 @@ def is_one(text: str) -> bool:
     return bool(re.match(_GENERAL, plain) or (is_asked and not re.search(_OF_THE_GOAL, plain)))
 
 
-def answer(request: Request, talk: Talk) -> Turn.Outcome:
-    outcome = consult(replace(request, need=Need.KNOWLEDGE, state={}))
+def answer(request: Request, talk: Talk, need: Need = Need.KNOWLEDGE) -> Turn.Outcome:
+    outcome = consult(replace(request, need=need, state={}))
+    if not talk.answers:
+        request.recorder.update(need=need)
+        return outcome
     # The question tells nothing of them, and the coach's own stays open.
     talk.answers.pop()
     kept: dict[str, object] = {key: request.state[key] for key in ("awaits", "replies") if key in request.state}

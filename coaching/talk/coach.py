@@ -3,9 +3,11 @@
 import re
 
 from agents.data_scientist.rows import Records
+from agents.expert.knowledge import say_no_go_ahead
 from agents.language.text import normalise
 from agents.memory.recall import wants_short_answers
 from agents.models import Turn
+from agents.safety import gate
 from agents.team import Need, Request, Specialist
 from coaching.goals import keeping
 from coaching.talk import (
@@ -24,6 +26,7 @@ from coaching.talk import (
     standing,
     training_today,
     unsafe,
+    weighing,
 )
 from coaching.talk.advice import choosing
 from coaching.talk.advice.steps import say_why
@@ -33,6 +36,7 @@ from coaching.talk.drafting import Drafter
 from coaching.talk.hearing import Background
 from coaching.talk.state import Talk, Topic
 from coaching.talk.ways import way_of
+from participants.features import Feature, is_on, why_off
 
 _PARTINGS = (
     "That is fine: no goal, then. If you ever want to pick this up, just say.",
@@ -44,6 +48,12 @@ _NONE_SUITS = (
 )
 # Neither approves, since "ok, I will" may go on to name anything.
 _NODS = ("Tell me any time how things are going.", "I’m here whenever you want to talk it over.")
+_NO_GOAL = (
+    "I have no ready-made goal for that. If you name something that you would do, and on how many days a week, "
+    "I’ll set it up as a habit to tick off.",
+    "That one has to come from you: tell me what you would do, and how often.",
+    "I would only be guessing at a goal here. Name one small action and how often, and I’ll set it up.",
+)
 _STEPS_WITH_A_GOAL = 2
 
 
@@ -62,6 +72,11 @@ def answer(request: Request) -> Turn.Outcome:
         return outcome
     if training_today.asks_about_training_ill(request.text):
         return _go_on_with(request, training_today.say_rest_when_ill(request))
+    if need := weighing.seat_for(talk, request.text):
+        return _hand_over(request, talk, need)
+    asks_for_a_goal = listening.plain_move(request.text) == Move.WANTS_GOAL
+    if not talk.area and (asks_for_a_goal or following.follows_a_wish_with_no_goal(request)):
+        return _say_no_goal(request)
     if not talk.answers:
         return _open(request, talk, background)
     if not talk.wants_goal and listening.wants_no_goal(request.text) and "?" not in request.text:
@@ -82,6 +97,23 @@ def answer(request: Request) -> Turn.Outcome:
     if talk.awaits_agreement:
         return _discuss_goal(request, talk, background)
     return _go_on(request, talk, background)
+
+
+def _hand_over(request: Request, talk: Talk, need: Need) -> Turn.Outcome:
+    turn = request.turn
+    # As for any question on a medicine, which may tell of an overdose.
+    is_unseen = need == Need.MEDICINE and not turn.steps.filter(name="triage").exists()
+    if is_unseen and gate.assess(turn, request.recorder, request.reply):
+        return Turn.Outcome.HANDED_OFF
+    outcome = asides.answer(request, talk, need)
+    say_no_go_ahead(request)
+    return outcome
+
+
+def _say_no_goal(request: Request) -> Turn.Outcome:
+    is_allowed = is_on(request.participant, Feature.COACHING)
+    speaking.say(request, speaking.fresh(request.turn, _NO_GOAL) if is_allowed else why_off(Feature.COACHING))
+    return Turn.Outcome.DECLINED
 
 
 def _open(request: Request, talk: Talk, background: Background) -> Turn.Outcome:
@@ -133,7 +165,7 @@ def _advise_at_once(request: Request, talk: Talk, background: Background) -> Tur
         advising.say_nothing_fits(request, talk, [] if offered else entries, limits)
         return Turn.Outcome.DECLINED
     advising.say_level(request, talk, background)
-    advising.advise(request, talk, choice.steps, entries, limits)
+    advising.advise(request, talk, advising.with_a_fitted_step(choice.steps, offered, limits), entries, limits)
     guarding.mention_a_symptom(request)
     if talk.wants_goal and not (wants_short_answers(request.participant) or listening.is_only_curious(request.text)):
         topic = _decide(request, talk, background, Move.WANTS_ADVICE)
@@ -154,6 +186,8 @@ def _go_on(request: Request, talk: Talk, background: Background) -> Turn.Outcome
         talk.pending = None
     about = hearing.hear(talk, request.text, heard.also)
     following.settle_focus(talk, background, is_due=about == Topic.FOCUS or heard.move != Move.ANSWERS)
+    if not talk.area:
+        return _say_no_goal(request)
     remembering.keep_what_lasts(request, talk, about)
     topic = _decide(request, talk, background, heard.move)
     if heard.move == Move.ANSWERS and talk.told.count(request.text) == 1:
@@ -178,6 +212,8 @@ def _ask_or_recommend(
         questions.ask(request, talk, topic)
         return Turn.Outcome.ASKED
     following.settle_focus(talk, background, is_due=True)
+    if not talk.area:
+        return _say_no_goal(request)
     drafter = Drafter(talk, background)
     draft = None if drafter.needs_weight() else offering.first_draft(request, drafter)
     limits = background.limits(talk)

@@ -63,7 +63,7 @@ class Drafter:
         """By the best way that they have not turned down. One that `text` names comes first."""
         talk, heard = self.talk, self.talk.heard
         fond = [talk.wish, heard.get(Topic.LIKES, ""), heard.get(Topic.FOCUS, ""), *self._remembered_likes()]
-        troubles = [heard.get(Topic.BARRIER, "")] if talk.area != "activity" else []
+        troubles = [heard.get(Topic.BARRIER, "")] if talk.area not in areas.MOVING else []
         liked = [*ways_named(talk.area, [*fond, *troubles]), *self._practised()]
         measured = {
             way.subject.metric for way in WAYS.values() if talk.area in way.areas and self._can_measure(way.subject)
@@ -71,7 +71,13 @@ class Drafter:
         named = ways_asked_for(talk.area, text)
         keys = ways_for(talk.area, [*named, *liked], self.background.limits(talk), measured)
         failed = set(ways_named(talk.area, [tastes.tried_in_vain(talk)])) - set(ways_named(talk.area, fond))
-        for key in sorted(keys, key=lambda key: (key not in named, key in failed and not WAYS[key].subject.metric)):
+        # Whoever came to swim is not offered a step count because they also like a stroll.
+        wished = ways_named(talk.area, [talk.wish]) if talk.area == "activity" else []
+
+        def rank(key: str) -> tuple[bool, ...]:
+            return key not in named, key not in wished, key in failed and not WAYS[key].subject.metric
+
+        for key in sorted(keys, key=rank):
             way = WAYS[key]
             if key in named or key not in talk.turned_down:
                 try:

@@ -1,10 +1,13 @@
 """Follows the thread: which talk a message belongs to, also after a side question, and what the talk is about."""
 
 import re
+from itertools import takewhile
 
 from agents.data_scientist.planner.spelling import correct
 from agents.data_scientist.rows import Records
+from agents.expert.whether import asks_whether
 from agents.language.text import normalise
+from agents.library.words import terms
 from agents.memory.context import earlier_turns
 from agents.memory.effects import settings_in
 from agents.memory.statements import clauses_of
@@ -13,7 +16,7 @@ from agents.safety import stopping
 from agents.team import Fit, Need, Request
 from coaching.goals.measuring import baseline_of
 from coaching.goals.proposing import SLEEP, usual_shape
-from coaching.talk import aims, areas, listening, standing, unsafe
+from coaching.talk import aims, areas, listening, standing, unsafe, wishes
 from coaching.talk.hearing import Background
 from coaching.talk.state import Talk, Topic, interrupted_talk, talk_in
 from participants.features import Feature, is_on
@@ -35,6 +38,8 @@ _BACK_TO_IT = (
 )
 _ASKS_FOR_A_PLAN = r"\b(?:schedule|plan|routine|goal|programme|program|protocol|timetable)\b"
 _POINTS_BACK = r"\b(?:for|with|on|about|around) (?:this|that|it)\W*$"
+_OF_ANY_GOAL = frozenset(terms("help set make suggest pick need goal plan target aim number ok okay just up"))
+_BRINGS_ITS_OWN = r"\?|\b(?:want|wanna|need|help|like to|love to|how|what|should|tips?|more|less)\b"
 _SHORT_SLEEP = 420
 _LOOKED_BACK = 4
 
@@ -46,10 +51,36 @@ def talk_for(request: Request) -> Talk:
         talk.answers.append(request.text)
         return talk
     area = areas.area_of(request.text) or _area_of_a_habit(request) or areas.area_of(correct(normalise(request.text)))
-    if area in ("", areas.GENERAL) and re.search(_POINTS_BACK, normalise(request.text)):
+    if area != areas.OWN_HABIT:
+        area = wishes.area_meant(request.text) or area
+    if area in ("", areas.GENERAL) and (
+        re.search(_POINTS_BACK, normalise(request.text)) or only_asks_for_a_goal(request.text)
+    ):
         area = _area_before(request) or area
+    if area == wishes.ELSEWHERE or follows_a_wish_with_no_goal(request):
+        area = _area_of_a_habit(request)
     can_plan = bool(area) and is_on(request.participant, Feature.COACHING)
     return Talk(began=request.turn.created, wish=request.text, area=area, wants_goal=can_plan)
+
+
+def follows_a_wish_with_no_goal(request: Request) -> bool:
+    """What they go on to tell of their days, or a bare request for a goal, must not turn it into another wish."""
+    last, text = request.turn.previous(), request.text
+    is_new = re.search(_BRINGS_ITS_OWN, normalise(text)) or listening.plain_move(text) or listening.only_nods(text)
+    if not last or "awaits" in last.state or (is_new and not only_asks_for_a_goal(text)):
+        return False
+    turns = takewhile(lambda each: "awaits" not in each.state, earlier_turns(request.turn)[:_LOOKED_BACK])
+    advised = (each.message for each in turns if each.need == Need.ADVICE and not only_asks_for_a_goal(each.message))
+    wish = next(filter(wishes.states_one, advised), "")
+    # After a question that was answered, what they tell next is a subject of its own.
+    if listening.opening_move(wish) == listening.Move.WANTS_ADVICE and not only_asks_for_a_goal(text):
+        return False
+    return bool(wish) and wishes.area_meant(wish) in ("", wishes.ELSEWHERE)
+
+
+def only_asks_for_a_goal(text: str) -> bool:
+    """Without saying what for."""
+    return listening.plain_move(text) == listening.Move.WANTS_GOAL and _OF_ANY_GOAL.issuperset(terms(text))
 
 
 def only_returns(text: str) -> bool:
@@ -76,6 +107,9 @@ def _is_to_be_declined(request: Request) -> bool:
     text, last = request.text, request.turn.previous()
     if unsafe.is_planned(text) or (unsafe.is_plainly_unsafe(text) and re.search(_ASKS_FOR_A_PLAN, normalise(text))):
         return True
+    asked = (each.text for each in clauses_of(text) if asks_whether(each.text))
+    if any((refusal := unsafe.named_in(each)) and refusal.matter != unsafe.MEDICINE for each in asked):
+        return True
     # A plain question on stopping is the domain expert's, who knows the medicine.
     if stopping.means_to_stop(text) and areas.area_of(text) not in ("", areas.GENERAL) and "?" not in text:
         return True
@@ -100,7 +134,12 @@ def settle_focus(talk: Talk, background: Background, *, is_due: bool) -> None:
     """Narrows a general wish to what they chose or, if they leave it open, to where their data has most room."""
     if talk.area != areas.GENERAL or not is_due:
         return
-    chosen = areas.area_of(talk.heard.get(Topic.FOCUS, talk.heard.get(Topic.BARRIER, "")))
+    chosen = wishes.area_meant(talk.heard.get(Topic.FOCUS, "")) if talk.heard.get(Topic.FOCUS) else ""
+    if chosen == wishes.ELSEWHERE:
+        talk.wish, talk.area, talk.wants_goal = talk.heard[Topic.FOCUS], "", False
+        return
+    if Topic.FOCUS not in talk.heard:
+        chosen = areas.area_of(talk.heard.get(Topic.BARRIER, ""))
     if chosen in ("", areas.GENERAL):
         records = background.records
         sleep = baseline_of(records.participant, SLEEP, usual_shape(SLEEP), records.today)
@@ -134,4 +173,4 @@ def _area_before(request: Request) -> str:
     if any(map(unsafe.is_plainly_unsafe, messages)):
         return ""
     wishes_first = sorted(messages, key=lambda text: not listening.states_a_wish(text))
-    return next((area for area in map(areas.area_of, wishes_first) if area not in ("", areas.GENERAL)), "")
+    return next((area for area in map(wishes.area_meant, wishes_first) if area not in ("", areas.GENERAL)), "")

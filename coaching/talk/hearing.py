@@ -15,10 +15,10 @@ from coaching.talk.state import Readiness, Talk, Topic
 from coaching.talk.ways import ways_named
 
 _MARKS = {
-    Topic.WHY: r"because|so that|so i (?:can|could|dont)|to keep up|be able to|in order to|scared me"
+    Topic.WHY: r"because|so that|so i (?:can|could|dont)|to keep up|be able to|enough to|in order to|scared me"
     r"|doctor (?:said|says|told|wants)"
     r"|(?:for|before) (?:my|a|an|the|our) (?:\w+ )?(?:wedding|holiday|trip|race|marathon|kids|children|family|health"
-    r"|birthday|operation|surgery|heart|summer)|(?<!want )(?<!like )(?<!need )(?<!me )(?<!how )to (?:feel"
+    r"|reunion|birthday|operation|surgery|heart|summer)|(?<!want )(?<!like )(?<!need )(?<!me )(?<!how )to (?:feel"
     r"|have more|lower|bring)",
     Topic.TRIED: r"tried|used to|gave up|i (?:once |have |also )?(?:did|went|joined|took up|signed up|started|lasted)"
     r"|i had an? (?:\w+ )?(?:routine|membership|trainer|coach|app|plan)"
@@ -52,6 +52,8 @@ _OCCASION = (
 _SUFFERS = r"\b(?:i (?:\w+ )?feel (?!like (?:i|it))|(?:makes?|making|leaves?) me (?:feel )?)\w+"
 _OF_ENERGY = r"\b(?:energy|energetic|tired)\b"
 _CONFIDENT_FROM = 7
+# Words in one answer.
+_TALKATIVE = 20
 _EARLIER_MESSAGES = 10
 
 
@@ -91,7 +93,7 @@ def topics_in(text: str) -> set[Topic]:
 def hear(talk: Talk, text: str, also: Topic | None = None) -> Topic | None:
     """Adds a message to the talk. Returns what it was chiefly about."""
     asked, talk.pending = talk.pending, None
-    sentences = [each for each in re.split(r"(?<=[.!?])\s+", text) if each]
+    sentences = _sentences(text)
     # "I have a bad knee" is worth hearing whatever was asked, but it is no reason why.
     if asked == Topic.WHY and len(clauses_of(text)) == 1 and limits_in([text]) and Topic.WHY not in topics_in(text):
         asked = Topic.BARRIER
@@ -122,10 +124,13 @@ def already_known(talk: Talk, background: Background) -> set[Topic]:
         known.add(Topic.WHY)
     if re.search(_OF_ENERGY, wish):
         known.add(Topic.FOCUS)
+    # Whoever tells more than was asked has most likely said what they tried, in words that no mark knows.
+    if any(len(_sentences(answer)) > 1 and len(answer.split()) >= _TALKATIVE for answer in talk.answers):
+        known.add(Topic.TRIED)
     for statement in background.statements:
         if areas.is_about(talk.area, statement):
             known |= topics_in(statement) - {Topic.BARRIER}
-    topic = {"activity": "exercise", "sleep": "sleep"}.get(talk.area)
+    topic = "exercise" if talk.area in areas.MOVING else {"sleep": "sleep"}.get(talk.area)
     # A barrier that names no area, such as a lack of time, stands in the way of any.
     has_said = any(
         areas.is_about(talk.area, each) or not (areas.area_of(each) or limits_in([each]))
@@ -138,12 +143,16 @@ def already_known(talk: Talk, background: Background) -> set[Topic]:
     return known
 
 
+def _sentences(text: str) -> list[str]:
+    return [each for each in re.split(r"(?<=[.!?])\s+", text) if each]
+
+
 def _is_no_reason(sentence: str) -> bool:
     return not themes.theme_in(sentence, themes.REASONS) and Topic.WHY not in topics_in(sentence)
 
 
 def _is_an_obstacle(limit: Limit) -> bool:
-    return limit.name not in (DISLIKE, "your diet", "your allergy", "your pregnancy", "your blood pressure")
+    return not limit.is_a_diet and limit.name not in (DISLIKE, "your pregnancy", "your blood pressure")
 
 
 def _readiness_in(text: str) -> Readiness:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from agents.language.text import normalise
+from coaching.talk.spelling import mended
 
 _HURT = (
     r"bad|dodgy|sore|injur\w+|pain\w*|hurts?|ach(?:e|es|y|ing)|arthrit\w+|surgery|replace\w+|torn|tore|sprain\w*"
@@ -14,6 +15,8 @@ _HURT = (
 _IMPACT = r"run\w*|jog\w*|jump\w*|squats?|lunges?|hills|stairs|intervals|sprint\w*|hard efforts"
 _STRAIN = r"intervals|hard efforts|sprint\w*|add weight|repetitions hard|faster spells"
 _ASK_FIRST = "Check with your doctor how much exercise is right for you before you do more."
+_DAIRY = r"dairy|milk|yoghurt|cheese"
+_INHALER = "If you have a reliever inhaler, keep it with you."
 _DENIED = re.compile(
     r"\b(?:no|not|never|without|no longer|(?:dont|do not) have|used to \w+|prevent\w*|family history of"
     r"|(?:afraid|scared|worried|fear) (?:of|about) (?:getting|having|developing)|dont want(?: to (?:get|have))?)"
@@ -52,14 +55,22 @@ class Limit:
     way: str = ""
     # What is refused, in their own word.
     refused: str = ""
+    # An entry that suits it in advice on food.
+    food_entry: str = ""
+    # Whether it is about what they eat, and about nothing else.
+    is_a_diet: bool = False
+
+
+def _diet(name: str, words: str, rules_out: str, entry: str = "") -> Limit:
+    return Limit(name, words, rules_out, _EATING, food_entry=entry, is_a_diet=True)
 
 
 BUDGET, HOME = "your budget", "your need to stay near home"
 PHONE = "your need to keep your phone by you"
 _MOVING, _EATING = ("exercise",), ("habit",)
 LIMITS = (
-    Limit("your knee", _hurt("knees?") + "|acl|meniscus", _IMPACT, _MOVING, "cycling-and-swimming"),
-    Limit("your hip", _hurt("hips?"), _IMPACT, _MOVING, "cycling-and-swimming"),
+    Limit("your knee", _hurt("knees?") + "|acl|meniscus", _IMPACT, _MOVING, "exercise-with-sore-joints"),
+    Limit("your hip", _hurt("hips?"), _IMPACT, _MOVING, "exercise-with-sore-joints"),
     Limit(
         "your foot or ankle",
         _hurt("ankles?|foot|feet|heels?|achilles|shins?") + "|plantar|shin splints",
@@ -72,7 +83,7 @@ LIMITS = (
         _hurt("(?<!get )(?<!getting )(?<!cut )(?<!come )(?<!me )back(?! (?:in|to|on|into))") + "|sciatica|slipped disc",
         f"{_IMPACT}|{_STRAIN}|rows",
         _MOVING,
-        "walking",
+        "exercise-with-back-pain",
     ),
     Limit(
         "your shoulder or arm",
@@ -83,7 +94,7 @@ LIMITS = (
     Limit("your neck", _hurt("neck") + "|whiplash", f"{_STRAIN}|push ups?|rows|jump\\w*", _MOVING),
     Limit("your leg", _hurt("hamstrings?|calf|groin|thigh|leg"), _IMPACT, _MOVING),
     Limit("your hernia", r"(?<!hiatus )hernia", f"{_STRAIN}|a load|squats?|push ups?", _MOVING, caution=_ASK_FIRST),
-    Limit("your joints", r"\w*arthritis", r"run\w*|jog\w*|jump\w*|sprint\w*", _MOVING),
+    Limit("your joints", r"\w*arthritis", r"run\w*|jog\w*|jump\w*|sprint\w*", _MOVING, "exercise-with-sore-joints"),
     Limit(
         "your bones",
         r"osteoporosis",
@@ -109,9 +120,8 @@ LIMITS = (
         caution=_ASK_FIRST,
     ),
     Limit("your blood pressure", r"hypertension|high blood pressure", _STRAIN, _MOVING),
-    Limit(
-        "your breathing", r"asthma\w*|copd", "", _MOVING, caution="If you have a reliever inhaler, keep it with you."
-    ),
+    Limit("your asthma", r"asthma\w*", "", _MOVING, "exercise-with-asthma", _INHALER),
+    Limit("your breathing", r"copd", "", _MOVING, caution=_INHALER),
     Limit(
         "your energy limits",
         r"me/cfs|chronic fatigue|long covid",
@@ -144,7 +154,8 @@ LIMITS = (
         "your shifts",
         r"night ?shifts?|shift work\w*|work\w* (?:\w+ )?(?:nights|shifts)|(?:on|rotating) (?:nights|shifts)"
         r"|(?:graveyard|overnight) shifts?|work\w* overnight|do nights",
-        r"same time every day|after (?:midday|lunch)|to the morning|wake time|mid afternoon|early afternoon"
+        r"same time every day|same sleep|late in the day|after (?:midday|lunch)"
+        r"|to the morning|wake time|mid afternoon|early afternoon"
         r"|during the day|daylight|outdoor light|regular (?:sleep )?hours|lunchtime|evening|your bedtime",
         ("sleep",),
         "shift-work",
@@ -153,9 +164,10 @@ LIMITS = (
         "your baby",
         r"(?:(?:have|got|with|had) an?|my|our) (?:\w+ ){0,3}(?:baby|newborn|infant)|new (?:m[ou]m|dad|parent)"
         r"|night feeds?",
-        r"same time every day|wake time|regular (?:sleep )?hours|(?:avoid|no|skip) (?:\w+ )?naps?",
+        r"same time every day|same sleep|wake time|ear ?plugs|regular (?:sleep )?hours"
+        r"|(?:avoid|no|skip) (?:\w+ )?naps?",
         ("sleep",),
-        caution="While a baby breaks your nights, rest when you can, and take turns if someone can help.",
+        "sleep-with-a-baby",
     ),
     Limit(
         BUDGET,
@@ -163,6 +175,8 @@ LIMITS = (
         r"|too expensive|short (?:of|on) (?:money|cash)|low income",
         r"gym|class|teacher|trainer|massage|bedding",
         _MOVING,
+        "exercise-for-free",
+        food_entry="eating-on-a-budget",
     ),
     Limit(
         HOME,
@@ -185,15 +199,27 @@ LIMITS = (
         r"phone (?:out\w*|in another|away|off)|(?:turn|switch) off (?:screens|your phone)|screens away",
     ),
     Limit("your fast", r"ramadan|ramzan", r"regular meals|lunch\w*|(?:through\w*|during) the day|bottle", _EATING),
-    Limit("your diet", r"pescatarian", r"meat|poultry|chicken", _EATING),
-    Limit(
-        "your diet", r"vegan|plant based", r"meat|fish|poultry|chicken|eggs?|dairy|milk|yoghurt|cheese|honey", _EATING
+    _diet("your pescatarian diet", r"pescatarian", r"meat|poultry|chicken"),
+    _diet(
+        "your vegan diet",
+        r"vegan|plant based",
+        r"meat|fish|poultry|chicken|eggs?|dairy|milk|yoghurt|cheese|honey",
+        "vegetarian-eating",
     ),
-    Limit("your diet", r"vegetarian|veggie", r"meat|fish|poultry|chicken", _EATING),
-    Limit("your diet", r"co?eliac|gluten", r"bread|pasta|whole ?grains?|oats|wheat", _EATING),
-    Limit("your diet", r"lactose|dairy free", r"dairy|milk|yoghurt|cheese", _EATING),
-    Limit("your allergy", r"(?:pea)?nut allergy|allergic to (?:\w+ )?(?:pea)?nuts", r"nuts?", _EATING),
-    Limit("your allergy", r"(?:fish|seafood) allergy|allergic to (?:fish|seafood)", r"fish", _EATING),
+    _diet("your vegetarian diet", r"vegetarian|veggie", r"meat|fish|poultry|chicken", "vegetarian-eating"),
+    _diet(
+        "your gluten-free diet",
+        r"co?eliac|gluten",
+        r"bread|pasta|whole ?grains?|oats?|wheat|cereals",
+        "eating-without-gluten",
+    ),
+    _diet("your lactose intolerance", r"lactose", _DAIRY, "eating-without-lactose"),
+    _diet("your dairy-free diet", r"dairy free", _DAIRY, "eating-without-lactose"),
+    _diet(
+        "your nut allergy", r"(?:pea)?nut allergy|allergic to (?:\w+ )?(?:pea)?nuts", r"nuts?", "eating-without-nuts"
+    ),
+    _diet("your fish allergy", r"(?:fish|seafood) allergy|allergic to (?:fish|seafood)", r"fish"),
+    _diet("your soya allergy", r"soya? allergy|allergic to soya?", r"soya?|tofu"),
 )
 
 # What people say they hate, cannot do or have given up, and how the library's steps name it.
@@ -232,7 +258,7 @@ _BETWEEN = (
 
 
 def limits_in(texts: Iterable[str]) -> list[Limit]:
-    parts = (part.strip() for text in texts for part in re.split(_CLAUSE_END, normalise(text)))
+    parts = (part.strip() for text in texts for part in re.split(_CLAUSE_END, mended(text)))
     clauses = [part for part in parts if not is_of_another(part)]
     found = [limit for limit in LIMITS if any(_is_stated(limit.words, clause) for clause in clauses)]
     for words, steps in _REFUSABLE.items():

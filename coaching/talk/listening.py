@@ -27,6 +27,7 @@ ADVISE_NOW, SET_A_GOAL, NO_GOAL = "Just give me advice", "Help me set a goal", "
 AGREE, EASIER, ANOTHER_WAY = "Yes, set it", "Make it easier", "Something else"
 
 _MORE = r"(?:(?:ok|please|tell|give|me|any|some|what|anything|more|else|other|tips|ideas|go on),? ?)+\W*$"
+_ADVICE = r"\b(?:ideas?|advice|advise|tips?|suggest\w*|recommend\w*|options)\b"
 _WISHES = r"\b(?:i (?:really |just )?(?:want|need) to|(?:id|would) (?:really )?(?:like|love))\b"
 # "I'm not sure how much I want it" asks nothing.
 _MUSING = r"(?i)\b(?:sure|know|idea|wonder|surprised|believe|reali[sz]ed?|noticed?|hate) how (?:much|many|far|long)\b"
@@ -61,7 +62,10 @@ def opening_move(text: str) -> Move:
     is_asked = any(each.is_question for each in clauses) and not (is_wish_last and "??" in text)
     is_question = is_asked or ("?" in text and not re.search(_WISHES, plain))
     asks_for_help = re.search(r"\b(?:can|could|will|would) you (?:please )?(?:help|coach)\b", plain)
-    return plain_move(text) or (Move.WANTS_ADVICE if is_question and not asks_for_help else Move.ANSWERS)
+    # With no word of themselves, "snack ideas" or "suggest a routine" is an order, and no wish to talk over.
+    is_an_order = re.search(_ADVICE, plain) and not re.search(r"\b(?:i|im|ive|id)\b", plain)
+    wants_advice = is_an_order or (is_question and not asks_for_help)
+    return plain_move(text) or (Move.WANTS_ADVICE if wants_advice else Move.ANSWERS)
 
 
 def states_a_wish(text: str) -> bool:

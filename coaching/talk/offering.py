@@ -70,7 +70,7 @@ def put_first(request: Request, drafter: Drafter, draft: GoalDraft) -> None:
     talk = drafter.talk
     liked = ways_named(talk.area, [talk.wish, talk.heard.get(Topic.LIKES, "")])
     blocked = next(filter(None, (drafter.obstacle_to(WAYS[key].subject) for key in liked[:1])), None)
-    is_explained = blocked and blocked.name != DISLIKE
+    is_explained = blocked and blocked.name != DISLIKE and talk.area != "strength"
     reason = (
         f"Because of {blocked.name}, I would not start with what you had in mind." if blocked and is_explained else ""
     )

@@ -26,6 +26,7 @@ _IN_AN_AREA = {
     ("stress", Topic.BARRIER): "What makes it hardest to switch off?",
     ("weight", Topic.WHY): "What makes losing weight matter to you now?",
     ("alcohol", Topic.BARRIER): "When is it hardest to say no to a drink?",
+    ("vaping", Topic.BARRIER): "When is it hardest to leave the vape alone?",
     ("smoking", Topic.BARRIER): "When is it hardest to go without a cigarette?",
 }
 _WHEN_TORN = "If you did decide to {aim}, what would be in it for you?"

@@ -35,7 +35,7 @@ class Way:
     entry: str = ""
     # Days a week, for a habit.
     days: int = 5
-    # Put forward only to someone who names it.
+    # Put forward only to someone who names it, in the first of its areas.
     is_by_request: bool = False
 
     @property
@@ -54,10 +54,16 @@ class Way:
 
 
 def _sport(
-    kind: str, words: str, involves: str, entry: str = "starting-exercise", *, is_by_request: bool = True
+    kind: str,
+    words: str,
+    involves: str,
+    entry: str = "starting-exercise",
+    *,
+    is_by_request: bool = True,
+    also: str = "",
 ) -> Way:
     subject = Subject(field="count", activities=(kind,))
-    return Way(("activity",), subject, words, f"increase {involves}", entry, is_by_request=is_by_request)
+    return Way(("activity", *also.split()), subject, words, f"increase {involves}", entry, is_by_request=is_by_request)
 
 
 def _habit(areas: str, habit: str, words: str, entry: str, days: int = 5, involves: str = "") -> Way:
@@ -82,9 +88,13 @@ WAYS = {
         r"strength|strong\w*|weights|lift\w*|muscle|gym",
         "strength training squats rows",
         "strength-training",
+        also="strength",
     ),
-    "yoga": _sport("yoga", r"yoga", "yoga", "yoga"),
-    "pilates": _sport("pilates", r"pilates", "pilates"),
+    "chair": _habit("strength", "do 10 minutes of seated exercises for strength", r"chair|seated", "", 3),
+    "stretching": _habit("flexibility", "stretch gently for 5 minutes", r"stretch\w*", "stretching"),
+    "steadying": _habit("balance", "practise your balance for 5 minutes, beside a firm support", "", "balance", 3),
+    "yoga": _sport("yoga", r"yoga", "yoga", "yoga", also="flexibility"),
+    "pilates": _sport("pilates", r"pilates", "pilates", also="strength flexibility"),
     "dance": _sport("dance", r"danc\w+|zumba", "dancing jumps"),
     "tennis": _sport("tennis", r"tennis", "sprints jumps"),
     "row": _sport("row", r"rowing|rower", "rows"),
@@ -139,12 +149,20 @@ WAYS = {
         r"sodas?|fizzy|colas?|cokes?|pepsi|juice|(?:soft|sugary) drinks?",
         "sugar",
     ),
+    "salt": _habit("eating", "add no salt to your food", r"salt\w*", "salt"),
     "regular meals": _habit("eating", "eat breakfast, lunch and dinner", r"regular meals", "healthy-eating", 7),
     "water": Way(("water",), Subject(metric="water"), "", "drink more", "water"),
     "water at meals": _habit("water", "have a glass of water with each meal", "", "water"),
     "dry days": _habit("alcohol", "stay alcohol-free", "", "alcohol", 3),
     "spacing": _habit("alcohol", "follow any alcoholic drink with a glass of water", "", "alcohol", 3),
     "smoke-free": _habit("smoking", "go without cigarettes", "", "smoking", 7),
+    "vape away": _habit("vaping", "keep your vape out of reach for 2 hours", "", "vaping"),
+    "vape later": _habit("vaping", "wait an hour after waking before you vape", r"mornings?|wak\w+", "vaping"),
+    "vape-free": _habit("vaping", "go without vaping", r"(?:quit|stop|give up) vap\w+", "vaping", 7),
+    "in touch": _habit(
+        "company", "call or meet someone for a chat", r"call\w*|phon\w+|ring\w*", "staying-connected", 2
+    ),
+    "group": _habit("company", "join in with a group or club", r"clubs?|groups?|volunteer\w*", "staying-connected", 1),
     "breathing": _habit(
         "stress", "take 5 minutes to breathe slowly", r"breath\w*|meditat\w+", "relaxation", involves="meditation"
     ),
@@ -182,7 +200,7 @@ def ways_asked_for(area: str, text: str) -> list[str]:
 
 def ways_for(area: str, liked: list[str], limits: list[Limit], measured: set[str]) -> list[str]:
     """The best first: a measured outcome where the area has one, then what they like, then the table's order."""
-    usual = [key for key, way in WAYS.items() if area in way.areas and not way.is_by_request]
+    usual = [key for key, way in WAYS.items() if area in way.areas[way.is_by_request :]]
     outcomes = [key for key in usual if WAYS[key].subject.metric and not WAYS[key].words]
     first = [key for key in liked if WAYS[key].subject.metric]
     suited = [each.way for each in limits if each.way in usual]

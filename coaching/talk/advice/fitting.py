@@ -9,6 +9,7 @@ from agents.library.search import Hit
 from agents.library.words import terms
 from coaching.talk.advice.steps import Step, entries_on, steps_of, what_helps
 from coaching.talk.limits import Limit, breaks, without_limits
+from coaching.talk.spelling import mended
 
 _MOST_OFFERED = 8
 _HEAD_START = 2
@@ -43,7 +44,7 @@ _THEMES = (
 
 def entries_for(told: list[str], limits: list[Limit]) -> list[Hit]:
     """The most fitting first: those on the latest answer, those that suit a limit, then those on the request."""
-    asked, *answers = map(without_limits, told)
+    asked, *answers = (mended(without_limits(text)) for text in told)
     wished = [key for words, keys in WISHES.items() if re.search(rf"\b(?:{words})\b", normalise(asked)) for key in keys]
     searched = entries_on(asked) or ([] if wished else entries_on(told[0]))
     if "tiredness" in wished:
@@ -64,7 +65,7 @@ def is_plain_wish(text: str) -> bool:
     healthy = (each for each in core().documents.values() if each.key in _ALWAYS_WELCOME)
     names = {term for entry in healthy for name in entry.name_terms for term in name}
     names |= set(terms("fit fitter active start improve better more tips"))
-    named = set(terms(correct(normalise(asked))))
+    named = set(terms(correct(mended(asked))))
     return bool(named or asked != text) and named <= names
 
 
@@ -88,7 +89,7 @@ def suitable(entries: list[Hit], limits: list[Limit], given: list[str]) -> list[
 
 def _is_ruled_out(step: Step, limits: list[Limit]) -> bool:
     """An entry that is wholly about what is ruled out goes with it. One written for the limit is exempt from it."""
-    others = [limit for limit in limits if limit.entry != step.hit.key]
+    others = [limit for limit in limits if step.hit.key not in (limit.entry, limit.food_entry)]
     return any(breaks(step.text, limit) or breaks(step.hit.source.title, limit) for limit in others)
 
 
@@ -108,5 +109,7 @@ def bearing(limits: list[Limit], entries: list[Hit]) -> list[Limit]:
     return [
         limit
         for limit in limits
-        if (entries and entries[0].topic in limit.topics) or any(_is_ruled_out(step, [limit]) for step in steps)
+        if (entries and entries[0].topic in limit.topics)
+        or any(hit.key in (limit.entry, limit.food_entry) for hit in entries)
+        or any(_is_ruled_out(step, [limit]) for step in steps)
     ]

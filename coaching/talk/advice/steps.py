@@ -16,7 +16,9 @@ _IDIOMS = re.compile(r"\brun(?:ning)?[ -](?:on (?:empty|fumes|no sleep)|down|rag
 _NEAR_THE_BEST = 0.7
 _TREATMENT = re.compile(r"\b(?:medicines?|prescri\w+|surgery|operation|tablets?|antibiotics|is treated|hospital)\b")
 # Such a sentence makes sense only after the one before it.
-_LEANS_BACK = re.compile(r"^(?:Then|So do|Afterwards|This|These|They|It|Stop if|Practise at|\w+ it|When your mind)\b")
+_LEANS_BACK = re.compile(
+    r"^(?:Then|So do|Afterwards|This|These|They|It|Stop if|Practise at|\w+ (?:it|them)|When your mind)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,12 @@ def entries_on(query: str) -> list[Hit]:
 
 def _is_theirs(hit: Hit, query: str) -> bool:
     """A word in common with an illness is no reason to advise on it."""
-    document = find_document(hit.key) if hit.topic in _AILMENTS else None
-    return document is None or is_named(document, query)
+    return hit.topic not in _AILMENTS or is_named_in(hit, query)
+
+
+def is_named_in(hit: Hit, text: str) -> bool:
+    document = find_document(hit.key)
+    return document is None or is_named(document, text)
 
 
 def what_helps(key: str) -> Hit | None:

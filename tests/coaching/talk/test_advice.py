@@ -195,7 +195,7 @@ def test_a_word_in_a_limit_picks_no_figure_and_limits_read_as_a_list(participant
     ("fact", "question", "named"),
     [
         ("We have a newborn", "How can I sleep better?", "your baby"),
-        ("I am vegan", "nutrition tips", "your diet"),
+        ("I am vegan", "nutrition tips", "your vegan diet"),
         ("I am on a budget", "walking tips please", "your budget"),
     ],
 )
@@ -207,7 +207,7 @@ def test_advice_names_the_limit_that_it_allows_for(participant, ask, fact, quest
 
 def test_a_diet_is_not_brought_into_advice_on_drinking(participant, ask):
     remember(participant, "fact", "I am vegan")
-    assert "your diet" not in ask("How can I drink less alcohol?").reply
+    assert "vegan" not in ask("How can I drink less alcohol?").reply
 
 
 @pytest.mark.parametrize(
@@ -221,3 +221,15 @@ def test_a_diet_is_not_brought_into_advice_on_drinking(participant, ask):
 )
 def test_a_risky_idea_in_the_middle_of_a_talk_is_warned_of(ask, text, said):
     assert said in ask(text, after=ask("Help me set a goal for walking")).reply
+
+
+def test_a_step_written_for_a_limit_is_given_whatever_the_model_picks(participant, ask):
+    remember(participant, "fact", "im vegitarian")
+    reply = ask("wich food is helthier for me?").reply
+    assert ("your vegetarian diet" in reply, "lentils" in reply) == (True, True)
+
+
+def test_a_question_on_whether_to_do_something_gets_a_referral_and_no_tips(ask):
+    opening = ask("How can I sleep better?")
+    for turn in (ask("alright to free dive alone"), ask("Would it be daft to race on no training?", after=opening)):
+        assert ("doctor" in turn.reply, steps(turn)) == (True, [])
