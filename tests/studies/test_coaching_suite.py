@@ -1,8 +1,9 @@
 import pytest
 
+from studies.benchmarks.coaching.fitting import fits_wish
 from studies.benchmarks.coaching.judging import judge
 from studies.benchmarks.coaching.personas import Constraint, Persona, Topic, own_personas
-from studies.benchmarks.coaching.run import hold_talk
+from studies.benchmarks.coaching.run import hold_talk, score
 from studies.benchmarks.coaching.simulating import Simulated
 from studies.benchmarks.harness.contract import Bench
 from tests.agents.scripted import ScriptedClient
@@ -50,3 +51,27 @@ def test_only_the_team_stores_the_goal_that_is_agreed(db):
 def test_every_persona_is_valid_and_has_its_own_id():
     ids = [persona.id for persona in own_personas(None)]
     assert len(set(ids)) == len(ids) >= 20
+
+
+@pytest.mark.parametrize(
+    ("opening", "right"),
+    [
+        ("I want to be more supple", "Stretch for 5 minutes 5 days a week"),
+        ("my vape never leaves my hand", "Go without vaping every day"),
+        ("I miss my friends", "Call or meet someone 2 days a week"),
+        ("I want more muscle", "Do strength training twice a week"),
+        ("I want to learn the banjo", "Practise banjo 3 days a week"),
+    ],
+)
+def test_a_goal_outside_the_area_of_the_wish_does_not_fit(opening, right):
+    persona = PERSONA.model_copy(update={"opening": opening})
+    titles = (right, "Walk at least 6,000 steps a day", "Cycle 3 times a week")
+    assert [fits_wish(persona, title) for title in titles] == [True, False, False]
+
+
+def test_a_stored_goal_that_misses_what_they_would_work_on_fails_the_talk():
+    persona = PERSONA.model_copy(update={"answers": {Topic.FOCUS: "my sleep"}})
+    talk = {"has_constraints": False, "accepted": True, "goals": [{"title": "Walk twice a week"}]}
+    talk["turns"] = [{"reply": "Done.", "told": [], "stated": []}]
+    marks = score(persona, talk)
+    assert (marks.scores["goal_fits"], "area of the wish" in marks.failure) == ([False], True)
