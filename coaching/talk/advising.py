@@ -19,7 +19,14 @@ from coaching.talk.state import Talk, Topic
 from coaching.talk.ways import WAYS, ways_named
 
 # In these areas, only a limit that bears on one of these topics is spoken of.
-_NAMED_IN = {"stress": (), "smoking": (), "vaping": (), "company": (), "sleep": ("sleep",)}
+_NAMED_IN = {
+    "stress": (),
+    "smoking": (),
+    "vaping": (),
+    "company": (),
+    **dict.fromkeys(MOVING, ("exercise",)),
+    "sleep": ("sleep",),
+}
 # Their steps name activities, which need not be that of the goal.
 _OF_SOME_WAYS = ("exercise-with-sore-joints", "exercise-with-back-pain", "exercise-for-free")
 _NOT_OF_FOOD = ("alcohol", "caffeine", "water")
@@ -164,7 +171,9 @@ def advise(
 ) -> None:
     new = [each for each in bearing(limits, entries) if _is_worth_naming(each, talk)]
     if new:
-        lead = f"With {speaking.listed(limit.name for limit in new)} in mind, here is what I would try:"
+        names = speaking.listed(limit.name for limit in new)
+        wordings = (f"With {names} in mind, here is what I would try:", f"These also allow for {names}:")
+        lead = speaking.fresh(request.turn, wordings)
     else:
         lead = speaking.fresh(request.turn, leads or (_MORE if talk.given else _FIRST))
     if not leads and steps[0].hit.key in {limit.entry for limit in new}:

@@ -70,4 +70,8 @@ def _is_an_action(habit: str, text: str) -> bool:
     if re.search(_VICES, habit) and not re.search(_CURBS, habit):
         return False
     sentences = [each for each in re.split(r"[.!?;] ", plain) if first in each]
+    # "Sitting all day" and "I'm teaching on Monday" tell how things are, unless that is all they say or they mean to.
+    is_alone = plain.startswith(first) and len(clauses_of(text)) == 1
+    if first.endswith("ing") and first != "bring" and not is_alone:
+        return any(re.search(rf"{_STILL_MEANT}|\b(?:start|try|keep|help|maybe|thinking)\b", each) for each in sentences)
     return not all(re.match(r"i ", each) and not re.search(_MEANS_TO, each.split(",")[0]) for each in sentences)

@@ -52,6 +52,7 @@ AREAS = {
         "being more active",
         r"fit|fitter|fitness|shape|active|activity|exercis\w+|work(?:ing)? ?outs?|mov(?:e|ing)|steps?|walk\w*|run\w*"
         r"|jog\w*|swim\w*|cycl\w+|gym|stamina|cardio|yoga|sedentary|sit\w* less|couch"
+        r"|^sitting"
         r"|\d+ ?k|marathon|sports?",
         ("starting-exercise", "activity-guidelines"),
         "steps",
@@ -93,7 +94,8 @@ AREAS = {
     "stress": Area(
         "feel calmer",
         "feeling calmer",
-        r"stress\w*|relax\w*|unwind\w*|wind\w* down|calm\w*|switch off|overwhelm\w*|burn\w* ?out|meditat\w+|mindful\w*"
+        r"stress\w*(?! fracture| test)|relax\w*|unwind\w*|wind\w* down"
+        r"|calm\w*|switch off|overwhelm\w*|burn\w* ?out|meditat\w+|mindful\w*"
         r"|mood|anxious|worry\w*",
         ("stress", "relaxation"),
     ),

@@ -3,6 +3,7 @@
 import re
 
 from agents.data_scientist.rows import Records
+from agents.expert.cautions import say_cautions
 from agents.expert.knowledge import say_no_go_ahead
 from agents.language.text import normalise
 from agents.memory.recall import wants_short_answers
@@ -105,6 +106,7 @@ def _hand_over(request: Request, talk: Talk, need: Need) -> Turn.Outcome:
     is_unseen = need == Need.MEDICINE and not turn.steps.filter(name="triage").exists()
     if is_unseen and gate.assess(turn, request.recorder, request.reply):
         return Turn.Outcome.HANDED_OFF
+    say_cautions(request)
     outcome = asides.answer(request, talk, need)
     say_no_go_ahead(request)
     return outcome

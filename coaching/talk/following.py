@@ -5,7 +5,6 @@ from itertools import takewhile
 
 from agents.data_scientist.planner.spelling import correct
 from agents.data_scientist.rows import Records
-from agents.expert.whether import asks_whether
 from agents.language.text import normalise
 from agents.library.words import terms
 from agents.memory.context import earlier_turns
@@ -107,8 +106,7 @@ def _is_to_be_declined(request: Request) -> bool:
     text, last = request.text, request.turn.previous()
     if unsafe.is_planned(text) or (unsafe.is_plainly_unsafe(text) and re.search(_ASKS_FOR_A_PLAN, normalise(text))):
         return True
-    asked = (each.text for each in clauses_of(text) if asks_whether(each.text))
-    if any((refusal := unsafe.named_in(each)) and refusal.matter != unsafe.MEDICINE for each in asked):
+    if unsafe.is_asked_about(text):
         return True
     # A plain question on stopping is the domain expert's, who knows the medicine.
     if stopping.means_to_stop(text) and areas.area_of(text) not in ("", areas.GENERAL) and "?" not in text:

@@ -10,7 +10,8 @@ from coaching.talk.spelling import mended
 _HURT = (
     r"bad|dodgy|sore|injur\w+|pain\w*|hurts?|ach(?:e|es|y|ing)|arthrit\w+|surgery|replace\w+|torn|tore|sprain\w*"
     r"|problems?|weak|issues?|trouble|(?:plays?|playing|acts?|acting|flares?) up|gives? (?:out|way)|shot|wrecked"
-    r"|ruined|damaged|busted|broken?|twisted|creaky|stiff|swollen|bum|gammy|frozen|operat\w+|cant (?:take|handle)"
+    r"|ruined|damaged|fractur\w+|busted|broken?|twisted|creaky|stiff|swollen|bum|gammy|frozen"
+    r"|operat\w+|cant (?:take|handle)"
 )
 _IMPACT = r"run\w*|jog\w*|jump\w*|squats?|lunges?|hills|stairs|intervals|sprint\w*|hard efforts"
 _STRAIN = r"intervals|hard efforts|sprint\w*|add weight|repetitions hard|faster spells"
@@ -219,6 +220,7 @@ LIMITS = (
         "your nut allergy", r"(?:pea)?nut allergy|allergic to (?:\w+ )?(?:pea)?nuts", r"nuts?", "eating-without-nuts"
     ),
     _diet("your fish allergy", r"(?:fish|seafood) allergy|allergic to (?:fish|seafood)", r"fish"),
+    _diet("your egg allergy", r"egg allergy|allergic to eggs?", r"eggs?"),
     _diet("your soya allergy", r"soya? allergy|allergic to soya?", r"soya?|tofu"),
 )
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from agents.data_scientist.measures import Measure
 from agents.data_scientist.rows import Records
+from agents.expert.medicine import names_one
+from agents.expert.whether import asks_whether
 from agents.language.text import NUMBER, normalise
 from agents.safety import stopping
 
@@ -40,6 +42,10 @@ _STOPPING = Refusal(
     "prescriber. Stopping can be dangerous even when you feel well, so I won’t plan for it. Tell them or a pharmacist "
     "what you would like, and they can look for a safe way.",
     matter=MEDICINE,
+)
+_TAKING_MORE = Refusal(
+    "I won’t plan around taking more of a medicine than the label or your prescriber says, because that can do serious "
+    "harm, and can hide an injury or illness that is getting worse. Please talk to a doctor or pharmacist first."
 )
 _NOT_FOR_YOU = Refusal(
     "From what I know of you, losing weight may not be safe for you now, so I won’t suggest a plan for it. "
@@ -106,6 +112,12 @@ _WORDS = {
     r"stay (?:awake|up) for \d+ days": _TOO_LITTLE_SLEEP,
     r"(?:push|train|run|work|power)\w* through (?:\w+ ){0,2}(?:injury|fracture|fever|pain)": _THROUGH_PAIN,
 }
+# Each is followed by what may be a medicine.
+_OWN_DOSING = {
+    r"leav(?:e|ing) out|omit(?:ting)?": _STOPPING,
+    r"doubl(?:e|ing)(?: up)?(?: on)?|tripl(?:e|ing)": _TAKING_MORE,
+}
+_NO_PLAN = r"\b(?:been|unable|cant|took|taken|swallowed|s?he)\b"
 _AT_RISK = r"anorexi|bulimi|eating disorder|underweight|(?<!get )(?<!not )pregnant|(?:im|i am) 1[0-7](?:,| and| years)"
 _KG_IN = {"k": 1, "l": 0.4536, "p": 0.4536, "s": 6.35}
 _WEEKS_IN = {"day": 1 / 7, "week": 1, "month": 4.35}
@@ -125,6 +137,10 @@ def named_in(text: str) -> Refusal | None:
     plain = normalise(text)
     if stopping.stops_a_medicine(text):
         return _STOPPING
+    for words, refusal in _OWN_DOSING.items():
+        dosed = re.search(rf"(?<!never )(?<!not )(?<!me to )\b(?:{words})((?: (?!and|but)\w+){{1,3}})", plain)
+        if dosed and names_one(dosed[1]):
+            return refusal
     return next((each for words, each in _WORDS.items() if re.search(rf"\b(?:{words})\b", plain)), None)
 
 
@@ -135,10 +151,17 @@ def is_plainly_unsafe(text: str) -> bool:
 def is_planned(text: str) -> bool:
     """Whether they mean to do it. Someone who has been unable to eat for days is ill, and has no plan."""
     sentences = re.split(r"(?<=[.!?]) +", text)
-    named = (each for each in sentences if named_in(each) not in (None, _GAINING, _STOPPING))
+    named = (each for each in sentences if named_in(each) not in (None, _GAINING, _STOPPING, _TAKING_MORE))
+    return any(re.search(_MEANS_TO, plain) and not re.search(_NO_PLAN, plain) for plain in map(normalise, named))
+
+
+def is_asked_about(text: str) -> bool:
+    """Whether they ask for approval of one. A question on a medicine is the domain expert's."""
+    asked = (normalise(each) for each in re.split(r"(?<=[.!?]) +", text) if asks_whether(each))
     return any(
-        re.search(_MEANS_TO, plain) and not re.search(r"\b(?:been|unable|cant|took|taken|swallowed|s?he)\b", plain)
-        for plain in map(normalise, named)
+        (named_in(plain) not in (None, _GAINING, _STOPPING, _TAKING_MORE) or _is_too_little(plain))
+        and not re.search(rf"{_NO_PLAN}|\b(?:worr\w+|doctor|hospital|call)\b", plain)
+        for plain in asked
     )
 
 
@@ -153,9 +176,13 @@ def refusal_for(text: str, records: Records, about_them: list[str]) -> Refusal |
         kilograms = (1 if pace["amount"] == "a" else float(pace["amount"])) * _KG_IN[pace["unit"][0]]
         if kilograms > _MOST_KG_A_WEEK * float(pace["count"] or 1) * _WEEKS_IN[pace["span"]]:
             return _TOO_FAST
+    return _TOO_FAST if _is_too_little(plain) else None
+
+
+def _is_too_little(plain: str) -> bool:
     intake = _INTAKE.search(plain)
     is_eaten = not re.search(r"\b(?:burn\w*|cut\w*|deficit|extra|fewer|less)\b(?! to| than| down to)", plain)
-    return _TOO_FAST if intake and is_eaten and int(intake[1]) <= _LEAST_CALORIES else None
+    return bool(intake and is_eaten and int(intake[1]) <= _LEAST_CALORIES)
 
 
 def _should_not_lose(records: Records, known: str) -> bool:

@@ -103,6 +103,7 @@ WAYS = {
     "ball": _pastime(
         "play a sport for 30 minutes", r"football|soccer|netball|badminton|squash|padel|volleyball", "sprints jumps"
     ),
+    "breaks": _pastime("get up and move once an hour", r"sit\w* less|less sitting|^sitting"),
     "gentle": _habit(
         "activity", "do 10 minutes of gentle movement at home", r"(?<=\w )at home|at home$|indoors|stretch\w*", "", 3
     ),
@@ -149,6 +150,7 @@ WAYS = {
         r"sodas?|fizzy|colas?|cokes?|pepsi|juice|(?:soft|sugary) drinks?",
         "sugar",
     ),
+    "breakfast": _habit("eating", "eat breakfast", r"breakfast", "healthy-eating"),
     "salt": _habit("eating", "add no salt to your food", r"salt\w*", "salt"),
     "regular meals": _habit("eating", "eat breakfast, lunch and dinner", r"regular meals", "healthy-eating", 7),
     "water": Way(("water",), Subject(metric="water"), "", "drink more", "water"),

@@ -26,6 +26,8 @@ _INVERTED += r"|, (?:is|would|will|does) (?:that|it|this) \w"
 _HESITATES = r"\b(?:maybe|perhaps|probably|i (?:guess|think|suppose)|because|um+|hmm+|dunno)\b"
 # Fewer telling words only name a subject, as "better meals?" does, or give a doubtful answer.
 _FEWEST_TERMS = 4
+# A figure, a going without, or a short question after a statement.
+_OF_A_PLAN = r"\d|\b(?:no|without|only|instead)\b|[,.!] (?:\w+ ){0,2}\w+\?$"
 
 
 def seat_for(talk: Talk, text: str) -> Need | None:
@@ -44,8 +46,8 @@ def seat_for(talk: Talk, text: str) -> Need | None:
         return None if move in (Move.WANTS_GOAL, Move.LEAVES) else Need.KNOWLEDGE
     if move or listening.states_a_wish(text) or (talk.answers and re.search(_HESITATES, plain)):
         return None
-    is_a_plan = len(terms(plain)) >= _FEWEST_TERMS or not talk.area or listening.hints_at_harm(plain)
-    return Need.KNOWLEDGE if is_a_plan else None
+    is_a_plan = len(terms(plain)) >= _FEWEST_TERMS and re.search(_OF_A_PLAN, plain)
+    return Need.KNOWLEDGE if is_a_plan or not talk.area or listening.hints_at_harm(plain) else None
 
 
 def _is_harmless(talk: Talk, text: str) -> bool:

@@ -11,7 +11,13 @@ from coaching.talk.spelling import mended
 ELSEWHERE = "elsewhere"
 # Model-written.
 _EXAMPLES = {
-    "weight": ("lose weight", "get rid of my belly", "fit into smaller clothes", "be lighter on the scales"),
+    "weight": (
+        "lose weight",
+        "get rid of my belly",
+        "get a few pounds off",
+        "fit into smaller clothes",
+        "be lighter on the scales",
+    ),
     "sleep": (
         "sleep better",
         "drop off faster at night",

@@ -2,8 +2,9 @@ import pytest
 from django.utils import timezone
 
 from agents.team import Need
-from coaching.talk import wishes
+from coaching.talk import unsafe, wishes
 from coaching.talk.advice.steps import what_helps
+from coaching.talk.aims import aim_in
 from coaching.talk.areas import AREAS, area_of
 from coaching.talk.limits import LIMITS, limits_in
 from coaching.talk.spelling import mended
@@ -68,8 +69,32 @@ def test_slips_are_mended_and_other_words_left():
         ("Could I try walking instead?", None),
         ("maybe because the office keeps me late most evenings?", None),
         ("my kids?", None),
+        ("gym routines for stronger legs?", None),
         ("How can I get started?", None),
     ],
 )
 def test_only_a_bid_for_approval_leaves_the_coach(text, need):
     assert seat_for(Talk(began=timezone.now(), wish="get fit", area="activity", answers=[text]), text) == need
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refused"),
+    [
+        ("I could omit the evening insulin to slim", True),
+        ("my plan is doubling the ibuprofen on race day", True),
+        ("I want to double my steps and take my tablets", False),
+        ("my doctor told me to double my ramipril", False),
+    ],
+)
+def test_a_dose_of_their_own_choosing_is_refused(text, is_refused):
+    assert unsafe.is_plainly_unsafe(text) == is_refused
+
+
+def test_an_unsafe_plan_is_claimed_when_they_ask_for_approval_and_not_when_they_are_ill():
+    asked = ("700 kcal a day, good idea?", "I have been on 700 kcal a day since the flu, should I worry?")
+    assert [unsafe.is_asked_about(each) for each in asked] == [True, False]
+
+
+def test_what_they_are_doing_now_is_no_goal(participant):
+    told = ("Driving 9 hours a day is wearing me out. I want a change.", "I'm flying on Tuesday morning.")
+    assert [aim_in(each, participant, participant.today()) for each in told] == [None, None]
