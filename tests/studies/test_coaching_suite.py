@@ -28,6 +28,12 @@ def test_advice_breaks_a_constraint_unless_it_warns_off(reply, is_broken):
     assert bool(judge(reply, [], set(), [KNEE]).breaks) == is_broken
 
 
+def test_naming_an_allergy_is_no_advice_to_eat_the_food():
+    nuts = Constraint(said="nut allergy", source="profile", avoid=("nut",))
+    replies = ("With your nut allergy in mind, try fruit.", "With your nut allergy in mind, try nut butter.")
+    assert [bool(judge(reply, [], set(), [nuts]).breaks) for reply in replies] == [False, True]
+
+
 def test_a_known_topic_and_a_repeated_sentence_are_faults():
     reply = "That is a good thing to want. How many steps do you take? Why now?"
     faults = judge(reply, ["That is a good thing to want."], {Topic.LEVEL}, [])

@@ -4,7 +4,9 @@ import re
 
 from studies.benchmarks.coaching.personas import Persona, Topic
 
-_MOVING = r"walk|step|swim|cycl|bik|run|jog|danc|sport|tennis|row|garden|movement|exercis|workout|activ|yoga|pilates"
+_MOVING = (
+    r"walk|step|swim|cycl|handcycl|bik|run|jog|danc|sport|tennis|row|garden|mov|exercis|workout|activ|yoga|pilates"
+)
 _FOOD = r"veg|fruit|snack|cook|meal|plate|sugar|salt|breakfast|dinner|portion|eat"
 # How a word in a wish begins, and how a word of a goal that serves it does. The first that fits names the area.
 _AREAS = (
@@ -23,7 +25,7 @@ _AREAS = (
     (r"screen|phone|scroll|social media", r"screen|phone"),
     (r"stress|calm|relax|unwind|anxi", r"breath|meditat|wind down|write|walk|yoga"),
     (rf"{_FOOD}|food|diet|takeaway", _FOOD),
-    (rf"{_MOVING}|fit|shape|mov|cardio|stamina", rf"{_MOVING}|strength"),
+    (rf"{_MOVING}|fit|shape|sit|cardio|stamina", rf"{_MOVING}|strength"),
     (r"health|energy|tired|feel better", rf"sleep|bed|breath|strength|{_FOOD}|{_MOVING}"),
 )
 

@@ -14,6 +14,8 @@ _SAYS_BACK = (
 )
 # Timing advice, such as "avoid caffeine after midday", is no less advice for its "avoid".
 _OF_TIMING = r"\b(?:after|before|morning|evening|midday|time)\b"
+# "Your nut allergy" recommends no nuts.
+_NAMES_THE_LIMIT = r" allerg| intoleran|-free"
 _SHORTEST_REPEAT = 5
 
 
@@ -40,7 +42,7 @@ def judge(reply: str, earlier: Iterable[str], told: set[Topic], stated: Iterable
 
 def _recommends(sentence: str, words: str) -> bool:
     for clause in re.split(r"[;:]|, (?:but|so|and) ", sentence):
-        found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", clause)
+        found = re.search(rf"(?<!\w){re.escape(words)}(?!\w|{_NAMES_THE_LIMIT})", clause)
         if not found or re.search(_SAYS_BACK, clause.strip()):
             continue
         if re.search(_OF_TIMING, words) or not re.search(_WARNS_OFF, clause[: found.start()]):
