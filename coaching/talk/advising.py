@@ -113,11 +113,11 @@ def entries_for_goal(request: Request, talk: Talk, limits: list[Limit], way: str
     # An entry on cycling suits a bad knee, but not a goal of walking.
     topic = usual[0].topic if talk.area not in MOVING[1:] else ""
     for_limits = [each.entry for each in limits if topic in each.topics and not _is_of_a_way(each.entry)]
-    for_food = [each.food_entry for each in limits if talk.area in ("eating", "weight")]
+    for_food = tuple(each.food_entry for each in limits if talk.area in ("eating", "weight"))
     own, against = [WAYS[way].entry if way else ""], against_obstacle(talk)
     # Steps towards one activity must not be about another.
-    keys = (*for_limits, *own, *against) if talk.area in MOVING else (*for_limits, *against, *own, *for_food)
-    return _distinct([*_entries(keys), *usual])
+    keys = (*for_limits, *own, *against) if talk.area in MOVING else (*for_limits, *against, *own)
+    return _distinct([*_entries(keys), *usual, *_entries(for_food)])
 
 
 def offered(request: Request, talk: Talk, entries: list[Hit], limits: list[Limit]) -> list[Step]:
