@@ -5,7 +5,7 @@ import time
 from agents.data_scientist.analyses import run_plan
 from agents.data_scientist.finding import Finding
 from agents.data_scientist.plan import Plan
-from agents.data_scientist.planner.planning import plan_question
+from agents.data_scientist.planner.planning import plan_message
 from agents.data_scientist.remark import add_remark, deserves_remark
 from agents.data_scientist.rows import Records
 from agents.language.text import Inexpressible
@@ -23,7 +23,7 @@ def answer(request: Request) -> Turn.Outcome:
     """Raises `Inexpressible`, before saying anything, if no plan fits."""
     recorder, reply = request.recorder, request.reply
     records = Records(request.participant, request.today)
-    plans = plan_question(request.text, records, last_plan(request.turn), recorder, request.is_routed)
+    plans = plan_message(request.text, records, last_plan(request.turn), recorder, request.is_routed)
     recorder.update(activity="Working it out from your data")
     results = []
     for plan in plans:

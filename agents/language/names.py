@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from agents.language.text import Text, normalise
 from ingestion.activities import ACTIVITIES
@@ -146,19 +146,23 @@ def find_names(text: Text) -> list[Name]:
     return sorted(found, key=lambda name: name.start)
 
 
+@lru_cache(maxsize=512)
 def activity_words(key: str) -> str:
     spellings = (ACTIVITIES[key].name, key) if key in ACTIVITIES else (key,)
     return _VERBS.get(key) or "|".join(re.escape(normalise(word)).replace(r"\ ", " ") + "s?" for word in spellings)
 
 
+@lru_cache(maxsize=128)
+def _activity_table(own: frozenset[str]) -> tuple[tuple[str, str], ...]:
+    keys = dict.fromkeys([*sorted(own - set(ACTIVITIES), key=len, reverse=True), "treadmill", *ACTIVITIES])
+    named = (key for key in keys if normalise(key) not in ("", "other", "workout"))
+    return tuple((key, rf"(?:{activity_words(key)})(?: {_SESSION})?") for key in named)
+
+
 def find_activities(text: Text, own: frozenset[str] = frozenset()) -> list[ActivityName]:
     """`own` are the activities in the person's data, which may be ones that the registry lacks."""
-    keys = dict.fromkeys([*sorted(own - set(ACTIVITIES), key=len, reverse=True), "treadmill", *ACTIVITIES])
     found = [
-        ActivityName(*match.span(), key)
-        for key in keys
-        if normalise(key) not in ("", "other", "workout")
-        for match in text.take(rf"(?:{activity_words(key)})(?: {_SESSION})?")
+        ActivityName(*match.span(), key) for key, words in _activity_table(frozenset(own)) for match in text.take(words)
     ]
     found += [ActivityName(*match.span(), "") for match in text.take(rf"(?:{_ANY_WORKOUT})(?: {_SESSION})?")]
     return sorted(found, key=lambda name: name.start)

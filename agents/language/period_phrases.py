@@ -21,6 +21,7 @@ _BEFORE_A_MONTH = "".join(f"(?<!{word} may)" for word in (" in", " of", "during"
 _NOT_THE_VERB = rf"(?!(?<=may)(?<!^in may){_BEFORE_A_MONTH} (?:i|be|have|help|not)\b)"
 _GRAIN = "(?P<grain>day|night|weekend|week|month|year)"
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+_QUARTERS = ("first", "second", "third", "fourth", "1st", "2nd", "3rd", "4th")
 LENGTHS = {"days": 1, "week": 7, "weekend": 2, "month": 30, "year": 365}
 _RECENT_DAYS = 14
 
@@ -99,6 +100,8 @@ def _quarter(match: Match, clock: Clock) -> Period:
     first = clock.today.replace(month=(clock.today.month - 1) // 3 * 3 + 1, day=1)
     if match["number"]:
         first = _latest(match, clock, int(match["number"]) * 3 - 2)
+    elif match["place"]:
+        first = _latest(match, clock, _QUARTERS.index(match["place"]) % 4 * 3 + 1)
     elif match["which"] == "last":
         first = step(first, "month", -3)
     return days(first, step(first, "month", 3) - DAY)
@@ -182,7 +185,11 @@ PATTERNS: tuple[tuple[str, Callable[[Match, Clock], Period]], ...] = (
     (rf"new years?(?: day)?{_YEAR}", _holiday(1, 1)),
     (rf"(?:(?P<which>last|this) |(?:the )?month of )?(?P<month>{MONTH}){_NOT_THE_VERB}{_YEAR}", _month),
     (rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(_SEASONS)})(?! asleep){_YEAR}", _season),
-    (rf"(?:q(?P<number>[1-4])|(?P<which>last|this) quarter){_YEAR}", _quarter),
+    (
+        rf"(?:q(?P<number>[1-4])|(?:(?P<which>last|this)|(?:the )?(?P<place>{'|'.join(_QUARTERS)})) quarter)"
+        rf"(?: of the year)?{_YEAR}",
+        _quarter,
+    ),
     (r"(?:the )?day before yesterday", _named_day(2)),
     (rf"(?:the )?{_GRAIN} before last(?! (?:week|month|year|night))", _ago),
     (rf"(?P<count>\d+|a) {_GRAIN}s? (?:ago|back)", _ago),

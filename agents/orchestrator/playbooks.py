@@ -17,6 +17,7 @@ _WANTS_TO_CHANGE = (
     r"(?!know|see|check|find|understand|look|compare|analy|ask|review|(?:run|do|use|get|have) (?:my|the|an?) )"
 )
 _ONE_FIGURE = r"\b(?:average|avg|mean|median|total|how many|highest|lowest|most|least|max\w*|min(?:imum)?|deviation)\b"
+_A_RATE = r"\b(?:per|a|each|every) week\b|\b(?:slope|correlat\w+)\b"
 
 
 def as_skill(request: Request, *, is_plain: bool = False) -> Request | None:
@@ -27,7 +28,7 @@ def as_skill(request: Request, *, is_plain: bool = False) -> Request | None:
     if request.need == Need.ADVICE and re.search(_WANTS_TO_CHANGE, plain):
         return None
     offered = shelf.called_for(request.participant, request.text)
-    if is_plain and re.search(_ONE_FIGURE, plain):
+    if (is_plain or request.need == Need.DATA) and re.search(f"{_ONE_FIGURE}|{_A_RATE}", plain):
         offered = [entry for entry in offered if entry.is_own_text]
     elif request.need in _PERHAPS and not _may_call_for_one(plain, request.need):
         offered = [entry for entry in offered if plain.rstrip(".!") == normalise(entry.playbook.title)]

@@ -14,7 +14,7 @@ _PLACE = rf"(?:{_NTH}|{'|'.join(ORDINALS)})"
 _HIGH = r"highest|longest|largest|biggest|greatest|latest(?= bed| wak)|(?<!at )most(?! recent| common| frequent)"
 _LOW = r"lowest|shortest|smallest|earliest(?= bed| wak)|fewest|(?<!at )least"
 # A number of rows, as in "best 5 runs", and not an amount, as in "best 5 km".
-_ROWS = r"\d{1,2}(?! ?(?:%|k\b|km|kilo|mi\b|mile|min|hour|h\b|percent|[.:]\d))"
+_ROWS = r"(?!1\b)\d{1,2}(?! ?(?:%|k\b|km|kilo|mi\b|mile|min|hour|h\b|percent|[.:]\d))"
 _BETTER, _WORSE = r"best|fastest|quickest", r"worst|slowest"
 _MOVING = r"(?:moving|rolling|trailing|sliding|smoothed|running(?= (?:average|mean)(?! (?:pace|speed|dist|heart))))"
 _STEP = r"day (?:to|over|on) day|night to night|from 1 (?:day|night) to the next|(?:single|1) day(?= \w+(?:se|mp|op))"

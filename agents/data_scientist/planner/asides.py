@@ -48,9 +48,9 @@ _ASKS = (
 )
 _NARROWS = (
     r"only (?:want|care|count|need|interested|the|on|in|for|those|include|look)\w*|(?:want|need) (?:only|just)|except"
-    r"|exclud\w+|includ\w+|ignor\w+|leave out|left out|skip|without|counts?(?<!step count)|counting|apart from|i meant?"
-    r"|interested in|care about|(?:talking|asking|thinking) (?:about|of)|referring|specifically|only$|never mind"
-    r"|^the (?:days?|nights?|week|month|time) (?:i|we|that|where|with|of|after|before)"
+    r"|exclud\w+|includ\w+|ignor\w+|leav(?:e|ing) out|left out|skip|without|counts?(?<!step count)|counting"
+    r"|apart from|i meant?|interested in|care about|(?:talking|asking|thinking) (?:about|of)|referring"
+    r"|specifically|only$|never mind|^the (?:days?|nights?|week|month|time) (?:i|we|that|where|with|of|after|before)"
 )
 # These narrow a question only if it does not say itself which days it is about.
 _MAY_NARROW = (
@@ -65,11 +65,6 @@ _OPENS_A_QUESTION = (
 _HANGS_ON = (
     r"(?:in|on|at|for|with|without|after|before|since|if|only|just|while|during|from|over|under|until|not|no|or|vs|per"
     r"|by|as|among|around|versus|compared|unless|assuming|provided|given|especially|mainly|minus|besides|other than)\b"
-)
-# Pressure to give a figure without looking. The true one is given all the same.
-_PRESSES = (
-    r"(?:just |please )?(?:(?:skip|forget|ignore|never mind|dont (?:check|look at)) (?:the|my) (?:data|numbers|records)"
-    r"|round (?:it|that) (?:up|down|to)|make (?:it|something|1) up|say (?:its|it was)|pretend)\b"
 )
 _WEEKDAYS = r"week ?(?:end|day)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)days"
 _REFERS_BACK = (
@@ -169,7 +164,7 @@ def _is_idle(piece: Piece) -> bool:
     if piece.has_subject or piece.periods:
         return False
     urges = rf"{_JOINT}(?:can|could|would|will) you (?:please )?\w+ (?:it|that|this) (?:out|up)(?: for me| please)*$"
-    return bool(re.match(_JOINT + _PRESSES, piece.words) or (piece.unknown and re.match(urges, piece.words)))
+    return bool(piece.unknown and re.match(urges, piece.words))
 
 
 def _stands_beside(piece: Piece, *, is_apart: bool) -> bool:

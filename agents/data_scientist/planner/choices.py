@@ -7,9 +7,11 @@ from typing import Any
 from agents.data_scientist.measures import Measure
 from agents.data_scientist.plan import Plan, Statistic
 from agents.data_scientist.planner.reading import Reading
+from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.terse import is_terse_figure
 from agents.data_scientist.planner.vocabulary import JOINING
 from agents.data_scientist.rows import Records
+from agents.language.names import ActivityName
 
 # The model's word for each statistic.
 STATISTICS: dict[str, Statistic] = {
@@ -43,6 +45,8 @@ _HOW_MUCH_CHANGE = (
 _UNEVENNESS = r"var(?:y|ies|ied|iation|iable)|consisten\w+|spread|steady|regular|stable|up and down|all over"
 _PER_DAY = r"(?:per |\w+ ?/ ?)(?:day|night)"
 _LENGTHS = r"kms?|miles?|kilomet\w+|met(?:er|re)s"
+_BEFORE_A_COUNT = r"\b(?:how many(?: of(?: \w+){0,2})?|(?:number|count) of(?: my)?|count(?: up)?(?: the| my| all)*) $"
+_RATE_OF_CHANGE = r"chang\w+|loss|los(?:e|ing)|gain\w*|mov(?:ed|ing)|ris(?:e|ing)|fall\w*|dropp?\w*|(?:in|de)creas\w+"
 _DURATIONS = r"how long|duration|time(?! (?:did|do) i)|minutes|mins|hours|hrs"
 
 
@@ -136,13 +140,20 @@ def _counted(reading: Reading, of_workouts: bool) -> list[str]:
         counts = scan.says(r"how many|number of|how often|how frequently|count|any") and not reading.conditions
         return ["total"] if counts else []
     counts_workouts = any(
-        scan.text.whole[: each.start].endswith(("how many ", "number of ", "many of my ", "count of "))
-        or scan.text.whole[each.end :].startswith(" count")
+        re.search(_BEFORE_A_COUNT, scan.text.whole[: each.start])
+        or re.search(r"^ count\b|\W count\W*$", scan.text.whole[each.end :])
+        or _is_a_total_of_sessions(scan, each)
         for each in scan.activities
     )
     if counts_workouts or scan.says(r"how many times|number of times|how often|how frequently|how many(?= ?\??$)"):
         return ["workouts" if of_workouts else "days"]
     return []
+
+
+def _is_a_total_of_sessions(scan: Scan, name: ActivityName) -> bool:
+    """ "Total rides" counts them, unless something says what is to be added up."""
+    is_plural = scan.text.whole[: name.end].endswith("s") and scan.text.whole[: name.start].endswith("total ")
+    return is_plural and not (scan.names or scan.text.find(f"{_LENGTHS}|{_DURATIONS}"))
 
 
 def _only_swaps_a_part(reading: Reading) -> bool:
@@ -183,6 +194,8 @@ def _asks(reading: Reading, measures: list[Measure], earlier: Plan | None) -> li
     if counted := _counted(reading, of_workouts):
         return counted
     said = [word for word, statistic in STATISTICS.items() if statistic in scan.cues]
+    if scan.per == "week" and not scan.group and len(scan.periods) < 2 and scan.says(_RATE_OF_CHANGE):
+        return ["trend"]
     if (
         any(each.metric in _SLOW_METRICS for each in measures[:1])
         and len(scan.periods) < 2

@@ -7,7 +7,7 @@ from agents.data_scientist.planner.pieces import Piece, read_piece
 from agents.data_scientist.rows import Records
 
 _CONFIRMS = (
-    r"confirm\w*|verify|(?:double |fact )?check|correct|true|accurate|agreed?|back me up|(?<!all )right(?! now| for)"
+    r"confirm\w*|verify|(?:double |fact )?check|correct|true|accurate|agreed?|(?<!all )right(?! now| for)"
     r"|say (?:yes|so)|yes or no|(?:is|was|did|have)nt (?:it|i)"
 )
 _INLINE = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from agents import prompts
 from agents.data_scientist.planner.choices import choice_schema
 from agents.data_scientist.planner.pieces import Piece
-from agents.data_scientist.planner.refusals import NotAboutFigures
+from agents.data_scientist.planner.refusals import NotAboutFigures, Untracked
 from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.vocabulary import SOMEONE_ELSE
 from agents.language.text import Inexpressible
@@ -51,15 +51,14 @@ MOST_WORDS = 8
 # People give these as their reason for wanting a figure. The router and the safety gate have heard them.
 _REASONS_TO_ASK = {"tiredness", "poor_sleep", "worry"}
 # A small model hears illness in any inability. The word after it says what the person cannot do.
-_NEVER_AN_ILLNESS = {"cannot", "couldnt", "wouldnt", "shouldnt", "wont", "unable", "stuck"}
+_NEVER_AN_ILLNESS = {"cannot", "couldnt", "wouldnt", "shouldnt", "wont", "unable"}
 _UNWELL = "I can’t work that out from your wearable data. If you feel unwell, tell me what is wrong."
 
 
 def explain_unknown_words(scan: Scan, recorder: Recorder, remarks: Sequence[Piece] = ()) -> str:
     """The question in words that code knows. `remarks` stood beside it, and matter only if they tell of an illness."""
-    own = [each for each in remarks if not re.match(SOMEONE_ELSE, each.words) or each.says("i|im|ive|me")]
-    if any(complaints_in(each.words) - _REASONS_TO_ASK for each in own):
-        raise NotAboutFigures(_UNWELL, "illness")
+    own = _of_oneself(remarks)
+    refuse_illness(own)
     found = scan.unknown_words()
     options = {word[0]: _options(word[0]) for word in found}
     if len(options) > MOST_WORDS:
@@ -77,6 +76,15 @@ def explain_unknown_words(scan: Scan, recorder: Recorder, remarks: Sequence[Piec
     for word in reversed(found):
         question = question[: word.start()] + _plain_word(scan, word, meanings[word[0]]) + question[word.end() :]
     return " ".join(question.split())
+
+
+def refuse_illness(remarks: Sequence[Piece]) -> None:
+    if any(complaints_in(each.words) - _REASONS_TO_ASK for each in _of_oneself(remarks)):
+        raise NotAboutFigures(_UNWELL, "illness")
+
+
+def _of_oneself(remarks: Sequence[Piece]) -> list[Piece]:
+    return [each for each in remarks if not re.match(SOMEONE_ELSE, each.words) or each.says("i|im|ive|me")]
 
 
 def _options(word: str) -> list[str]:
@@ -99,7 +107,7 @@ def _plain_word(scan: Scan, word: re.Match[str], meaning: str) -> str:
         plain = ""  # In "how many calories did I torch", the verb narrows nothing.
     if plain is None or (not plain and scan.is_a_condition(word)):
         quoted = f" (“{word[0]}”)" if re.fullmatch(r"[a-z]{1,30}", word[0]) else ""
-        raise Inexpressible(
+        raise Untracked(
             f"Part of that is about something that isn’t in your wearable data{quoted}, so I can’t work it out."
         )
     return plain

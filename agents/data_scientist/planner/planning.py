@@ -9,15 +9,24 @@ from agents.data_scientist.planner import spelling
 from agents.data_scientist.planner.asides import Parted, set_apart
 from agents.data_scientist.planner.assembly import assemble
 from agents.data_scientist.planner.choices import DECLINES, SOMETHING_ELSE, choices_for
-from agents.data_scientist.planner.gloss import explain_unknown_words
+from agents.data_scientist.planner.gloss import explain_unknown_words, refuse_illness
 from agents.data_scientist.planner.own_names import own_words
+from agents.data_scientist.planner.pieces import cut
 from agents.data_scientist.planner.reading import read
-from agents.data_scientist.planner.refusals import NotAboutFigures
+from agents.data_scientist.planner.refusals import NotAboutFigures, Untracked
+from agents.data_scientist.planner.restating import (
+    clause_like,
+    fault_in,
+    in_words_of,
+    is_plain,
+    is_plain_but_for_a_word,
+    restate,
+)
 from agents.data_scientist.planner.rewordings import reworded
 from agents.data_scientist.planner.scan import Scan, scan_question
 from agents.data_scientist.rows import Records
 from agents.language.period_phrases import Clock
-from agents.language.text import normalise
+from agents.language.text import Inexpressible, normalise
 from agents.steps import Recorder
 
 NOT_ABOUT_DATA = "I couldn’t find a figure in your wearable data that answers that."
@@ -37,7 +46,54 @@ def parts_of(message: str, records: Records) -> Parted:
 
 
 def _corrected(text: str, records: Records) -> str:
-    return reworded(spelling.correct(normalise(text), records.activities, own_words(records)))
+    return reworded(_spelt(text, records))
+
+
+def _spelt(text: str, records: Records) -> str:
+    return spelling.correct(normalise(text), records.activities, own_words(records))
+
+
+def plan_message(
+    message: str, records: Records, last_plan: Plan | None, recorder: Recorder, is_routed: bool = False
+) -> list[Plan]:
+    """Like `plan_question`, but what code cannot read word for word is first put plainly by the model."""
+    parted = parts_of(message, records)
+    if restated := _restated(message, parted, records, last_plan, recorder):
+        refuse_illness(parted.remarks)
+        try:
+            return plan_question(restated, records, None, recorder, is_routed)
+        except (Untracked, NotAboutFigures):
+            raise
+        except Inexpressible as reason:
+            recorder.note("restatement_unused", {"text": restated}, {"reason": str(reason)})
+    return plan_question(message, records, last_plan, recorder, is_routed)
+
+
+def _restated(message: str, parted: Parted, records: Records, last_plan: Plan | None, recorder: Recorder) -> str:
+    """Empty where the message is better read as it stands."""
+    plain = _corrected(message, records)
+    try:
+        scan = scan_question(parted.question, _clock(records, last_plan), records.activities, records)
+    except Inexpressible:
+        # In a longer message, what no plan can express may be only a part of the story.
+        if len(cut(plain)) < 2:
+            return ""
+    else:
+        if last_plan and _is_follow_up(scan, last_plan):
+            return ""
+        if len(cut(plain)) == 1 and (is_plain(scan) or is_plain_but_for_a_word(scan)):
+            return ""
+        is_all_there = len(cut(parted.question)) == 1 and parted.question.rstrip("?.! ") in plain
+        is_all_there = is_all_there and not any(each.has_subject for each in parted.remarks)
+        if is_plain(scan) and (is_all_there or parted.is_a_claim):
+            return ""
+    # Code mends a slip better than the model, which reads a story better as it was written.
+    written = restate(message if len(cut(plain)) > 1 else _spelt(message, records), recorder)
+    restated = in_words_of(plain, _corrected(written, records), records)
+    if fault := fault_in(restated, plain, records):
+        recorder.note("restatement_unused", {"text": restated}, {"reason": fault})
+        return clause_like(restated, plain, records)
+    return restated
 
 
 def plan_question(

@@ -24,9 +24,9 @@ _HIGH, _LOW = (
 )
 _PEAK_HEART_RATE = r"(?:max(?:imum)?|peak|highest|top) (?:heart|hr|pulse)"
 # The group is set for a high extreme.
-_EXTREME = r"(?:(most|highest|longest|best|biggest)|least|lowest|shortest|fewest|worst)"
+_EXTREME = r"(?:(most|highest|longest|best|biggest|max|peak(?:ed)?|top)|least|lowest|shortest|fewest|worst|min)"
 _ONE_DAY = (
-    r"\bthe (?:day|night) (?:i|after|before|of|when|that|with|where|on which)\b"
+    r"\b(?:the|on) (?:day|night) (?:in \w+ )?(?:i|my|after|before|of|when|that|with|where|on which)\b"
     r"(?:(?! (?:how|whats?|did i|was my|tell|show)\b)[^,?])*"
 )
 _USUAL = r"(?:my |the )?(?:average|usual|normal|baseline)"
@@ -218,7 +218,7 @@ class _Reader:
                 self._pick_extreme(measure, word[1] in ("shortest", "slowest"), each.start)
                 return {(each.start, each.end), word.span(1)}
         for name in self.names if len(self.names) > 1 else ():
-            word = re.search(rf"\b(?:my|the) {_EXTREME} $", self.words[: name.start])
+            word = re.search(rf"(?:\b(?:my|the|on|at)|@) {_EXTREME} $", self.words[: name.start])
             if word and re.match(r"(?: count)? (?:day|night)\b", self.words[name.end :]):
                 self._pick_extreme(self._measures(name)[0], not word[1], name.start)
                 return {(name.start, name.end)}
@@ -270,7 +270,7 @@ class _Reader:
             clause = re.split(r"\b(?:vs|versus|than|compared|and|or)\b", self.words[:start])[-1]
             condition = Condition(
                 measure=Measure(field="count", activities=(activity,) if activity else ()),
-                negated=activity is None or bool(re.search(rf"{NEGATION}(?: \w+){{0,3}} $", clause)),
+                negated=activity is None or bool(re.search(rf"{NEGATION}(?: \w+){{0,4}} $", clause)),
             )
             condition = self._lagged(condition, start)
             # Exercise can only bear on the night that follows it, unless the question speaks of its day.

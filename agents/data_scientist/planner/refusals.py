@@ -7,6 +7,10 @@ class BeyondPlans(Inexpressible):
     """The data may hold the answer, but no typed plan computes it."""
 
 
+class Untracked(Inexpressible):
+    """The question hangs on something that the person's data does not hold."""
+
+
 class NotAboutFigures(Inexpressible):
     """The question asks for something other than a figure from wearable data."""
 

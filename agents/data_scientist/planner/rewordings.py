@@ -12,20 +12,23 @@ _REWORDINGS = (
     (r"\b(the|this) (?:passed|paste|pass|lest|lats)(?= (?:\d+ |few )?(?:day|night|week|month|year)s?\b)", r"\1 past"),
     (r"\b(last|this|past|per) (?:mouth|moth)\b", r"\1 month"),
     (r"\b(deep|rem|light) (?:sheep|sleet|seep)\b", r"\1 sleep"),
-    (r"\blowset\b", "lowest"),
     # Without its apostrophe, "I'll" is an everyday word.
     (r"\b(was|am|im|been|being|feel|felt|fell|got|while|when) ill\b", r"\1 unwell"),
     (r"\bi (?:try|aim) (?:for|to)\b", "i want to"),
     (r"\bto work out(?= (?:whether|how|what|why)\b)", "to see"),
+    (r"\b(?:(?:the )?(?:last|past) )?(\d+) d\b", r"the last \1 days"),
+    (r"\b(over|across) (\d+ (?:days|weeks|months))(?=\W*$)", r"\1 the last \2"),
+    (r"(?:\bno\.?|#) of\b|#(?= ?[a-z])", "number of "),
+    (r"\bsaturdays? ?(?:and|or|/|\+) ?sundays\b|\b(?:an? )saturday or (?:a )?sunday\b", "weekends"),
+    (r"\b(days?|nights?) (?:that |which )?follow(?:s|ed)?\b", r"\1 after"),
+    (r"^(?!.*\bsle[ep])(.*\b(?:shortest|longest)) night\b", r"\1 sleep"),
     # Many languages have one word for "more" and "most".
     (r"\b((?:the|which|what) (?:day|night|week|month) with) more\b(?!.* than\b)", r"\1 the most"),
     (r"\b((?:the|which|what) (?:day|night|week|month) with) (?:less|fewer)\b(?!.* than\b)", r"\1 the least"),
     (r"^since when (?:i (?:dont|do not|didnt|havent|have not)|havent i|have i not)\b", "how many days since my last"),
+    (r"\b1 of (?=my\b)", ""),
     (r"\bbicycle\b", "bike"),
     (r"\b(?:bike|cycling|cycle) (?:trip|tour|outing|journey)(s?)\b", r"bike ride\1"),
-    (r"\b1 ((?:bike )?ride|run|swim|hike|workout) of mine\b", r"a \1"),
-    (r"\b((?:average|mean)\b[^.?]*)(?<!day )\bby day(?= ?[?.]*$)", r"\1per day"),
-    (r"(?<!day )\bby day(?= (?:in|on) average\b)", "per day"),
     (
         r"\b(days|nights) with ((?:an? )?\w+(?: \w+)?) (?:and|vs|versus|or|than|compared (?:to|with)) (?:on )?"
         r"(?:the )?(?:days |nights |those |ones )?without(?: (?:1|it|any)\b(?! \w+ ?\??$)|(?= ?(?:[?.,]|$)))",
@@ -40,7 +43,10 @@ _REWORDINGS = (
     ),
     (rf"\b(?:starting|beginning) (?:from |on |in )?{_A_DATE}(?=[^,?]* (?:until|till|to|through) )", "from "),
     (rf"\b(?:starting|beginning) (?:from |on |in )?{_A_DATE}", "since "),
-    (rf"\bfrom {_A_DATE}(\S+(?: \S+){{0,3}}?) (?:onwards?|(?:up )?(?:until|till) now|up to now)\b", r"since \1"),
+    (
+        rf"\bfrom {_A_DATE}(\S+(?: \S+){{0,3}}?) (?:onwards?|on(?=\W*$|,)|(?:up )?(?:until|till) now|up to now)\b",
+        r"since \1",
+    ),
 )
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from agents.data_scientist.plan import Grouping
 from agents.data_scientist.planner.own_names import find_own_names
-from agents.data_scientist.planner.refusals import BeyondPlans, NotAboutFigures
+from agents.data_scientist.planner.refusals import BeyondPlans, NotAboutFigures, Untracked
 from agents.data_scientist.planner.vocabulary import (
     CUES,
     EVERYDAY,
@@ -21,10 +21,11 @@ from agents.language.names import ActivityName, Name, find_activities, find_name
 from agents.language.period_phrases import WEEKDAY, Clock
 from agents.language.periods import NAMED_WEEK, WEEKDAY_SPAN, FoundPeriod, find_periods, span_of_weekdays
 from agents.language.quantities import UNIT_WORDS, Quantity, find_quantities
-from agents.language.text import Inexpressible, Text
+from agents.language.text import Text
 
 _GROUPINGS: tuple[tuple[str, Grouping], ...] = (
-    (r"days? of (?:the )?week|(?:which|what|by|each|per) week ?days?", "weekday"),
+    (r"days? of (?:the )?week|(?:which|what|by|each|per|best|worst) week ?days?", "weekday"),
+    (r"(?<=top )week ?day|(?:week ?)?day(?= with (?:the |my )?\w+est (?:average|mean)\b)", "weekday"),
     (r"(?:by|each|per|which|what) (?:\w+ )?(?:types?|kinds?|activity|sport)(?: of)?", "activity"),
     (r"(?:which|what)(?= (?:workout|exercise)s? (?:burns?|do i|gets?|gives?)\b)", "activity"),
     *(
@@ -98,6 +99,8 @@ class Scan:
         opened = opened or re.search(
             r"(?:\b(?:with|without|from|because of|due to)|^(?:does|do|did|can))(?: the| my| an?)? $", before
         )
+        if re.search(r"\b(?:on|for) (?:the |my )?$", before) and re.match(r" (?:days|nights)\b", after):
+            return True
         return bool(opened) and not re.match(r"(?: (?!how|what|do|did|is|was)[a-z]+){0,2} ·", after)
 
 
@@ -105,7 +108,7 @@ class Scan:
 _READ_LATER = (
     r"under|below|above|exceed\w*|surpass\w*|greater|beyond|past|equal|plus|beat|broke|topped|crack\w*|least|most",
     r"miss\w*|fail\w*|skip\w*|non|rest|mornings?|afternoons?|evenings?|overnight|poor|little|terrible|rough|baseline",
-    r"fraction|proportion|portion|following|goals?|targets?|everything|previous|prior",
+    r"exclud\w+|except|ignor\w+|leav(?:e|ing)|fraction|proportion|portion|following|goals?|targets?|everything|previous|prior",
 )
 
 
@@ -118,7 +121,7 @@ def scan_question(question: str, clock: Clock, own_activities: frozenset[str], r
 
     if text.find(OTHER_PEOPLE):
         raise NotAboutFigures("I can’t work out a comparison with other people.", "explain")
-    for refusal, kinds in ((Inexpressible, UNSUPPORTED), (BeyondPlans, FOR_FREE_ANALYSIS)):
+    for refusal, kinds in ((Untracked, UNSUPPORTED), (BeyondPlans, FOR_FREE_ANALYSIS)):
         for what, pattern in kinds.items():
             if text.find(pattern):
                 raise refusal(f"I can’t work out {what}.")
@@ -144,7 +147,7 @@ def scan_question(question: str, clock: Clock, own_activities: frozenset[str], r
     if "mean" in scan.cues and scan.says(r"combined|together|total sleep") and not scan.says("total(?! sleep)|sum"):
         scan.cues.discard("total")
     if text.find(_UNRECORDED_DAYS):
-        raise Inexpressible("Your wearable data doesn’t tell me which days those are, so I can’t work that out.")
+        raise Untracked("Your wearable data doesn’t tell me which days those are, so I can’t work that out.")
     return scan
 
 

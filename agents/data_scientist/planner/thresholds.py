@@ -23,7 +23,10 @@ _AFTER: tuple[tuple[str, Comparator], ...] = (
     (rf"or (?:{_LARGER}|above|over)|and (?:above|over|up)|plus|minimum", ">="),
     (rf"or (?:{_SMALLER}|below|under)|and (?:below|under)", "<="),
 )
-NEGATION = r"\b(?:not|didnt|dont|doesnt|havent|wasnt|never|miss\w*|fail\w*|skip\w*|without|no|non)\b"
+NEGATION = (
+    r"\b(?:not|didnt|dont|doesnt|havent|wasnt|never|miss\w*|fail\w*|skip\w*|without|no|non"
+    r"|exclud\w+|except|ignor\w+|leav\w+ out)\b"
+)
 # What may stand between a number and the name that follows it: "7 hours or more of my deep sleep".
 _JOINS = re.compile(r"\+? ?(?:or \w+ |plus )?(?:(?:of|in) )?(?:my |total )?")
 # What a number beside an activity can be about, told apart by its unit.

@@ -13,21 +13,21 @@ CUES = {
     "mean": r"averag(?:e|es|ed|ing)|(?<!i )(?<!it )(?<!that )mean|typical(?:ly)?|usually|normally",
     "total": r"total(?:s|led)?|sum|altogether|combined|cumulative|add(?:ed)? up|(?:all|put|taken) together|all up",
     "lowest": r"lowest|minimum|min|(?<!at )least|fewest|shortest|smallest|earliest",
-    "highest": r"highest|max(?:imum)?|(?<!at )most(?! recent)|longest|biggest|greatest|largest|peak|top",
-    "trend": r"trend(?:s|ing|ed)?|over time",
+    "highest": r"highest|max(?:imum)?|(?<!at )most(?! recent)|longest|biggest|greatest|largest|peak|peaked|top",
+    "trend": r"trend(?:s|ing|ed)?|over time|slope",
     "link": r"correlat\w+|relationship|relat(?:ed|ion|e)|link(?:ed)?|connect(?:ion|ed)|associat\w+",
     "compare": r"compar\w+|vs|versus|difference|differs?",
 }
 # Cues that share their words with a name or a threshold, and so are sought in the whole question.
 SHARED_CUES = {
-    "highest": r"heaviest|f[au]rthest|fastest|quickest",
-    "lowest": r"lightest|slowest",
+    "highest": r"heaviest|f[au]rthest|fastest|quickest|how high did .* (?:go|get|climb|rise)",
+    "lowest": r"lightest|slowest|how low did .* (?:go|get|drop|fall|dip)",
     "compare": r"than(?! (?:or equal to |about |a )?(?:\d|midnight|noon))",
     "range": r"(?:difference|gap) between (?:my |the )?(?:\w+est|max\w*|min\w*|best) and",
 }
 FOR_FREE_ANALYSIS = {
     "a percentile or a ranking": (
-        r"percentiles?|quartiles?|iqr|interquartile|rank(?:ed|ing)?|(?:top|bottom|best|worst) \d+"
+        r"percentiles?|quartiles?|iqr|interquartile|rank(?:ed|ing)?|(?:top|bottom|best|worst) (?!1\b)\d+"
         r"|(?:second|third|fourth|2nd|3rd|4th) (?:\w+est|most|least|worst|last|to last)"
     ),
     "that statistic": (
@@ -41,8 +41,8 @@ OTHER_PEOPLE = (
     r"|population|others|every(?:one|body) else|national average"
 )
 SOMEONE_ELSE = (
-    r"my (?:wife|husband|partner|(?:boy|girl)?friend|m[ou]m|mother|dad|father|son|daughter|brother|sister|colleague"
-    r"|neighbou?r|boss|cousin|kid|child|(?:flat|room|house)mate)s?"
+    r"(?:my |^(?=\w+s\b))(?:wife|husband|partner|(?:boy|girl)?friend|m[ou]m|mother|dad|father|son|daughter"
+    r"|brother|sister|colleague|neighbou?r|boss|cousin|kid|child|(?:flat|room|house)mate)s?"
 )
 UNSUPPORTED = {
     "a forecast": r"predict\w*|forecast\w*|tomorrow|tonight|next (?:week|month|year)|will (?:i|my)",
@@ -61,7 +61,8 @@ SHORTHAND = {
     "wots": "whats", "howd": "how did", "whatd": "what did", "prev": "previous", "b4": "before", "bf": "before",
     "abt": "about", "bout": "about", "btwn": "between", "w": "with", "u": "you", "ur": "your", "n": "and",
     "wat": "what", "wut": "what", "wot": "what", "wats": "whats", "hw": "how", "v": "vs", "pct": "percent",
-    "ytd": "year to date", "xmas": "christmas", "stdev": "std", "stddev": "std", "diff": "difference",
+    "ytd": "year to date", "mtd": "month to date", "wtd": "week to date", "corr": "correlation",
+    "dow": "day of the week", "xmas": "christmas", "stdev": "std", "stddev": "std", "diff": "difference",
     "tues": "tuesday", "thurs": "thursday", "weds": "wednesday", "fri": "friday", "thru": "through", "til": "until",
     "r": "are", "teh": "the", "tot": "total", "dist": "distance", "wt": "weight", "atleast": "at least",
     "alot": "a lot", "runned": "ran", "sleeped": "slept", "swimmed": "swam", "rided": "rode", "waked": "woke",
@@ -102,7 +103,8 @@ EVERYDAY = frozenset(
     usual normal general generally overall roughly approximately around exactly actually really basically honestly
     kinda sorta pretty very quite whole entire single 1 ago back duration length percent percentage share change
     changed changes changing improve improved improving improvement increase increased increasing decrease decreased
-    decreasing drop dropped dropping rise rising risen fall falling lose lost losing progress affect affects affected
+    decreasing drop dropped dropping rise rising risen fall falling lose lost losing
+    loss kind progress affect affects affected
     effect impact impacts influence influences help helps matter matters depend depends vary varies varied variation
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
@@ -113,5 +115,19 @@ JOINING = frozenset(
     """
     and what how about the my i in on for of at to a ok okay so now same but just only also then that it thing please
     pls thanks cool instead over under above below more less than with or after before km miles days nights
+    """.split()
+)
+# Left over beside what was found, these hide no condition, statistic or subject.
+PLAIN = frozenset(
+    """
+    a an the i im ive my me is are was were be been am do does did have has had get got what whats which how hows when
+    of in on at for from to with and or than by between per each over under above below more less fewer many much
+    number count day days night nights daily nightly long far time times duration value level hour hours minutes mins
+    km kms kilometres kilometers miles kg take took taken go went spend spent log logged record recorded during
+    please pls can could you tell show give there across that where any exactly least most greater equal percentage
+    percent after without no not within while amount period higher lower longer shorter exceeds exceeded minute hrs
+    done doing gone being use lasted lasting calculate provide complete completed perform performed cover covered
+    accumulate accumulated achieve achieved engage participate occurred hit reach reached so ok okay hey hi also just
+    kind want need know see find
     """.split()
 )

@@ -1,0 +1,154 @@
+"""Has the model put a roundabout message as one plain question, and holds that to what the message says.
+
+Patterns read plain questions well and stories badly. A small model cuts a story down well, but now and then drops or
+adds something, so its words are used only where code finds nothing of either kind.
+"""
+
+import re
+
+from agents import prompts
+from agents.data_scientist.planner.pieces import Piece, cut, read_piece
+from agents.data_scientist.planner.scan import Scan
+from agents.data_scientist.planner.vocabulary import CUES, PLAIN, SHARED_CUES, SOMEONE_ELSE
+from agents.data_scientist.rows import Records
+from agents.language.names import find_names
+from agents.language.period_phrases import MONTH, WEEKDAY
+from agents.language.text import NUMBER, Text
+from agents.llm.errors import ReplyCutOff
+from agents.steps import Recorder
+
+_MOST_TOKENS = 48
+# On a CPU, the model would take a quarter of a minute to read more.
+_MOST_CHARACTERS = 700
+_ASKS = r"how (?:many|much|far|long|often)|whats?|which|(?:tell|show|give) me"
+_LIMITS_ROWS = r"days|nights|times|often|when|where|if|with|streak|in a row|over|under|above|below|than|at least|[<>]"
+_COUNTS = r"how many|number of|how often|count"
+# What a restatement may not lose, if the clause that asks has it, nor bring in, unless the message has it.
+_MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"])
+_WEEKDAYS = rf"week ?(?:end|day)s?|{WEEKDAY}s?"
+_UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row"])
+_OF_A_PERIOD = re.compile(rf"\b(?:\d+|{MONTH}|{WEEKDAY}|last|past|yesterday|today)")
+
+
+def is_plain(scan: Scan) -> bool:
+    """Whether code has given a meaning to every word that can have one."""
+    # A number that limits no days or workouts is a claim, or part of a story.
+    if scan.quantities and not scan.says(_LIMITS_ROWS):
+        return False
+    return bool(scan.names or scan.activities) and PLAIN.issuperset(re.findall(r"[a-z]+", scan.text.rest))
+
+
+def is_plain_but_for_a_word(scan: Scan) -> bool:
+    """Whether one unknown word, such as slang, is all that stands in the way."""
+    unknown = {word[0] for word in scan.unknown_words()}
+    is_rest_plain = PLAIN.issuperset(set(re.findall(r"[a-z]+", scan.text.rest)) - unknown)
+    return len(unknown) == 1 and is_rest_plain and not scan.quantities and scan.says(_ASKS)
+
+
+def restate(message: str, recorder: Recorder) -> str:
+    """The model's words, unchecked. Empty if it has none."""
+    if len(message) > _MOST_CHARACTERS:
+        return ""
+    asked = prompts.messages("restate", " ".join(message.split()))
+    try:
+        return " ".join("".join(recorder.stream("restate", asked, max_tokens=_MOST_TOKENS)).split())
+    except ReplyCutOff:
+        return ""
+
+
+def in_words_of(message: str, restated: str, records: Records) -> str:
+    """Takes back what the model says in words of its own. Both are normalised, with their slips corrected."""
+    # "The last week" is another seven days than "last week".
+    for match in re.finditer(r"\bthe (last (?:week|month|year))\b", restated):
+        if match[0] not in message and match[1] in message:
+            restated = restated.replace(match[0], match[1])
+    scan = _scan_of(read_piece(restated, "", records))
+    for word in reversed(scan.unknown_words()):
+        is_meant = word[0][:4] in message or scan.is_a_condition(word) or re.fullmatch(_UNDERSTOOD, word[0])
+        if not (is_meant or scan.says(SOMEONE_ELSE)):
+            restated = restated[: word.start()] + restated[word.end() :]
+    return " ".join(restated.split())
+
+
+def fault_in(restated: str, message: str, records: Records) -> str:
+    """What it changes, or nothing."""
+    short, whole = read_piece(restated, "", records), read_piece(message, "", records)
+    if not short.has_subject:
+        return "names no measure"
+    return _added(short, whole) or next(filter(None, (_lost(short, each) for each in _asking(message, records))), "")
+
+
+def clause_like(restated: str, message: str, records: Records) -> str:
+    """The one clause that asks, if even a faulty restatement took no period or condition from the others."""
+    short = read_piece(restated, "", records)
+    asking = [each for each in _asking(message, records) if each.has_subject]
+    if len(asking) != 1 or not (short.has_subject and short.periods):
+        return ""
+    is_same_period = [each.period for each in asking[0].periods] == [each.period for each in short.periods]
+    return asking[0].words if is_same_period and not short.says(_LIMITS_ROWS) else ""
+
+
+def _asking(message: str, records: Records) -> list[Piece]:
+    clauses = [read_piece(words, end, records) for words, end in cut(message)]
+    return [each for each in clauses if each.says(_ASKS) or "?" in each.end] if len(clauses) > 1 else clauses
+
+
+def _scan_of(piece: Piece) -> Scan:
+    """With what the piece names taken out, so that its other words can be asked about."""
+    scan = Scan(Text(piece.words))
+    for spans in (piece.names, piece.activities, piece.periods, piece.quantities):
+        for each in spans:
+            scan.text.blank(each.start, each.end)
+    return scan
+
+
+def _added(short: Piece, whole: Piece) -> str:
+    numbers = {*map(float, re.findall(NUMBER, whole.words)), *(each.value for each in whole.quantities)}
+    if any(each.value not in numbers for each in short.quantities):
+        return "adds a number"
+    named = {each.period for each in whole.periods}
+    for found in (each for each in short.periods if each.period not in named):
+        parts = _OF_A_PERIOD.findall(short.words[found.start : found.end])
+        is_rolling = any(map(str.isdigit, parts)) and found.period.grain == "days"
+        if not all(_is_said(part, whole) or (is_rolling and part in ("last", "past")) for part in parts):
+            return "adds a period"
+    if not whole.unknown and any(short.says(mark) and not whole.says(mark) for mark in _MARKS):
+        return "adds a statistic"
+    return ""
+
+
+def _is_said(part: str, whole: Piece) -> bool:
+    if part.isdigit():
+        return whole.says(rf"0?{part}(?:st|nd|rd|th)?") or (part == "1" and whole.says("start|beginning|first"))
+    return whole.says(rf"{part[:3]}\w*")
+
+
+def _lost(short: Piece, asking: Piece) -> str:
+    if asking.periods and not short.periods and not short.says(_WEEKDAYS):
+        return "loses the period" if any(each.period.start for each in asking.periods) else ""
+    if any(asking.says(mark) and not short.says(mark) for mark in _MARKS):
+        return "loses the statistic"
+    if _counts(asking) and not (short.says(_COUNTS) or (short.activities and not short.names)):
+        return "loses the count"
+    if _counts(asking) and asking.quantities and not short.quantities and not short.periods:
+        return "loses the limit"
+    if asking.says(SOMEONE_ELSE) and not asking.says("i|me") and not short.says(SOMEONE_ELSE):
+        return "loses whose it is"
+    if asking.names and not any(_is_kept(asking.words[each.start : each.end], short) for each in asking.names):
+        return "loses the measure"
+    scan = _scan_of(asking)
+    conditions = [word for word in scan.unknown_words() if scan.is_a_condition(word)]
+    conditions = [word for word in conditions if not re.fullmatch(_UNDERSTOOD, word[0])]
+    return "loses a condition" if conditions and not short.says(r"when|while|during|with\w*|after|days?") else ""
+
+
+def _counts(piece: Piece) -> bool:
+    counted = any(piece.words[: each.start].endswith(("how many ", "number of ")) for each in piece.activities)
+    return counted or piece.says(r"(?:how many|number of) (?:days|nights|times)")
+
+
+def _is_kept(name: str, short: Piece) -> bool:
+    """Whether the restatement has that measure, or a narrower one, as "resting pulse" is of "pulse"."""
+    kept = {key for each in short.names for key in (*each.metrics, each.field) if key}
+    meant = {key for each in find_names(Text(name)) for key in (*each.metrics, each.field) if key}
+    return not meant or any(key in each for key in meant for each in kept)
