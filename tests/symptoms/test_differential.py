@@ -2,8 +2,11 @@ import pytest
 
 from agents.library.entries import core
 from agents.llm.errors import ModelUnavailable
+from agents.symptoms.differential import Candidate
+from agents.symptoms.history import History
 from agents.symptoms.mentions import signs_in
 from agents.symptoms.tables.names import look_up, rows, unlisted
+from agents.symptoms.triage import care_for, reason_to_hurry
 from agents.team import Need
 from tests.agents.scripted import ScriptedClient
 from tests.agents.seats import put_to
@@ -96,6 +99,19 @@ def test_a_grave_first_proposal_raises_the_advice(ending):
 
 def test_a_mild_proposal_never_lowers_the_advice(ending):
     assert ending("My diarrhoea has turned bloody.", "diarrhoea", "Indigestion").urgency == "urgent"
+
+
+@pytest.mark.parametrize(
+    ("days", "more", "care"), [(1, {}, "home"), (30, {}, "doctor"), (1, {"belly_pain": True}, "doctor")]
+)
+def test_one_new_sign_of_a_long_term_condition_needs_no_doctor_yet(days, more, care):
+    history = History(complaint="bloating", days=days, signs={"bloating": True} | more)
+    assert care_for(history, [], [Candidate(look_up("IBS"), None, 0)]) == care
+
+
+@pytest.mark.parametrize(("days", "is_for_today"), [(0.1, True), (3, False)])
+def test_a_feared_complaint_that_is_hours_old_is_for_today(days, is_for_today):
+    assert bool(reason_to_hurry(History(complaint="headache", days=days, is_feared=True))) == is_for_today
 
 
 def test_the_tables_still_answer_if_the_model_fails(patient):
