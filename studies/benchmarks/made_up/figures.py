@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from agents.models import Turn
+from agents.safety.wording import Wording
 
 # A way of writing a unit, then the unit that it is counted in and how many of those it is.
 _UNITS = {
@@ -94,6 +95,9 @@ def grounds_of(turn: Turn) -> list[str]:
         found += [text for each in evidence.figures for text in (each["label"], *each["scopes"], *_writings(each))]
     for step in turn.steps.filter(name="retrieve").exclude(input__tool="draft"):
         found += [source["text"] for source in step.output["sources"]]
+    # A number to dial is no figure of the person's.
+    safety = Wording(turn.conversation.participant)
+    found += [line for line in map(safety.line, ("call", "crisis", "if_emergency")) if line in turn.reply]
     return [text for text in dict.fromkeys(found) if re.search(r"\d", text)]
 
 

@@ -2,10 +2,12 @@ from datetime import date
 
 import pytest
 
+from agents.turn import ask
 from ingestion.queries import daily_values, workouts_between
 from studies.benchmarks.made_up.answers import Calculation, Rows
-from studies.benchmarks.made_up.figures import states, unproven
+from studies.benchmarks.made_up.figures import grounds_of, states, unproven
 from studies.benchmarks.made_up.people import Habits, History, Session, history_of, participant_with
+from tests.agents.scripted import ScriptedClient
 
 # From Monday 18 May.
 DAYS = [date(2026, 5, day) for day in range(18, 22)]
@@ -69,3 +71,9 @@ def test_a_figure_counts_if_it_is_rightly_rounded_and_in_a_fitting_unit(text, va
 def test_a_figure_is_unproven_unless_its_number_and_unit_have_a_ground():
     reply = "On 4 May 2026 you slept 7 h 12 min, at 62 bpm, and took 9,999 steps by 18:00."
     assert list(unproven([reply], ["432.0000 min", "62 ms", "at 18:00"])) == ["62 bpm", "9,999 steps"]
+
+
+def test_a_number_to_dial_is_no_unproven_figure(participant):
+    turn = ask(participant, "I have crushing chest pain", DAYS[0], client=ScriptedClient())
+    assert "911" in turn.reply
+    assert list(unproven([turn.reply, "You slept 9 hours."], grounds_of(turn))) == ["9 hours"]
