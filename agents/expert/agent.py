@@ -43,6 +43,9 @@ def answer(request: Request) -> Turn.Outcome:
         if request.need == Need.KNOWLEDGE:
             return results.explain_typed(request, typed)
         results.explain_typed(request, typed, is_brief=True)
+    # A passage on one of two things would read as leave to mix them.
+    if request.need == Need.KNOWLEDGE and medicine.asks_leave(request.text):
+        return medicine.answer(request)
     return _SEATS[request.need](request)
 
 

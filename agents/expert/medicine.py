@@ -7,6 +7,7 @@ from agents.expert.cautions import MEDICINES
 from agents.expert.examining import MOST_PASSAGES, by_fit, examine
 from agents.expert.passages import best_sentences, quotable, quote, section, with_subject
 from agents.expert.person import Person, person_in
+from agents.expert.whether import asks_whether
 from agents.language.text import Text, normalise
 from agents.library.documents import Document
 from agents.library.entries import core
@@ -113,6 +114,13 @@ def names_one(text: str) -> bool:
     entries = (each for each in core().documents.values() if each.topic == "medicine")
     words = "|".join([_UNNAMED, *MEDICINES.values()])
     return bool(Text(normalise(text)).find(words)) or any(knowledge.is_named(each, text) for each in entries)
+
+
+def asks_leave(text: str) -> bool:
+    """Whether it asks if they may do something with a medicine. A terse one opens with the change."""
+    changes = next(words for ask, words, _ in _ASKS if ask == "change")
+    is_terse = re.fullmatch(rf"(?:{changes})(?: \w+){{1,3}}\?", normalise(text))
+    return bool(is_terse or asks_whether(text)) and names_one(text)
 
 
 def _warning(ask: str, entries: list[Document], request: Request) -> tuple[Hit, list[str]] | None:

@@ -124,6 +124,12 @@ def test_taking_extra_brings_the_warning_on_that_and_not_on_stopping(ask):
     assert ("Taking extra" in reply, "Stopping" in reply) == (True, False)
 
 
+def test_leave_to_take_a_medicine_is_never_answered_as_a_general_question(ask):
+    reply = ask("ok to have beer with zopiclone", need=Need.KNOWLEDGE).reply
+    assert "can’t tell you whether that is safe" in reply
+    assert "your prescriber" in ask("pause warfarin?", need=Need.KNOWLEDGE).reply
+
+
 def test_an_unknown_medicine_is_not_taken_for_another(woman, ask):
     describe(woman, medicines="metformin")
     turn = ask("how much zorblaxin should I take?", need=Need.MEDICINE)

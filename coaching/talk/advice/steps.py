@@ -9,9 +9,15 @@ from agents.expert.knowledge import is_named
 from agents.library.search import Hit, find_document, passages_of, search
 from agents.reply import sentences
 from agents.team import Request
+from coaching.talk.limits import LIMITS
 
 _TOPICS = ("sleep", "exercise", "habit", "metric", "lab", "condition", "symptom")
 _AILMENTS = ("condition", "symptom")
+_FOR_A_LIMIT = {key for limit in LIMITS for key in (limit.entry, limit.food_entry)} - {
+    "cycling-and-swimming",
+    "exercise-in-pregnancy",
+    "shift-work",
+}
 _IDIOMS = re.compile(r"\brun(?:ning)?[ -](?:on (?:empty|fumes|no sleep)|down|ragged)\b", re.IGNORECASE)
 _NEAR_THE_BEST = 0.7
 _TREATMENT = re.compile(r"\b(?:medicines?|prescri\w+|surgery|operation|tablets?|antibiotics|is treated|hospital)\b")
@@ -35,8 +41,8 @@ def entries_on(query: str) -> list[Hit]:
 
 
 def _is_theirs(hit: Hit, query: str) -> bool:
-    """A word in common with an illness is no reason to advise on it."""
-    return hit.topic not in _AILMENTS or is_named_in(hit, query)
+    """A word in common with an illness, or with someone else's limit, is no reason to advise on it."""
+    return (hit.topic not in _AILMENTS and hit.key not in _FOR_A_LIMIT) or is_named_in(hit, query)
 
 
 def is_named_in(hit: Hit, text: str) -> bool:

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from agents.team import Need
 from coaching.talk import unsafe, wishes
-from coaching.talk.advice.steps import what_helps
+from coaching.talk.advice.steps import entries_on, what_helps
 from coaching.talk.aims import aim_in
 from coaching.talk.areas import AREAS, area_of
 from coaching.talk.limits import LIMITS, limits_in
@@ -98,3 +98,8 @@ def test_an_unsafe_plan_is_claimed_when_they_ask_for_approval_and_not_when_they_
 def test_what_they_are_doing_now_is_no_goal(participant):
     told = ("Driving 9 hours a day is wearing me out. I want a change.", "I'm flying on Tuesday morning.")
     assert [aim_in(each, participant, participant.today()) for each in told] == [None, None]
+
+
+def test_steps_for_a_limit_go_only_to_someone_who_names_it():
+    found = [{hit.key for hit in entries_on(each)} for each in ("exercise to slim down", "cheap meals")]
+    assert ("exercise-for-free" in found[0], "eating-on-a-budget" in found[1]) == (False, True)
