@@ -31,6 +31,8 @@ _NOT_IN_THE_TABLES = "I can’t work that out from your wearable data."
 _NO_ROWS = "I found no rows in your data that fit that question."
 _NO_CODE = "I couldn’t write code for that which passed my checks, and I won’t guess a figure."
 _TRY_SIMPLER = "Try asking for a single calculation at a time."
+# A figure that has "been moving" asks for no moving average.
+_SMOOTHED = r"(?<!been )(?<!is )moving|rolling|trailing|sliding|smoothed"
 
 
 def why_off(request: Request) -> str:
@@ -53,7 +55,7 @@ def is_needed(request: Request) -> bool:
     is_summarised = question.asks("max", "min", "very best", "very worst")
     return bool(
         question.asks(*BEYOND_PLANS)
-        or (question.asks("moving") and (is_summarised or question.says("moving|rolling|trailing|sliding|smoothed")))
+        or (question.asks("moving") and (is_summarised or question.says(_SMOOTHED)))
         or (question.asks("gap") and (is_summarised or question.asks("mean")) and not question.flags)
         or (question.asks("change", "weekly change") and is_summarised)
         or (question.asks("cumulative") and question.asks("chart"))

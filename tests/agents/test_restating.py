@@ -58,6 +58,7 @@ def test_each_change_of_meaning_is_found(person):
         ("What did I sleep in May?", "average sleep in June", "adds a period"),
         ("What did I sleep since 3 May?", "average sleep since 13 May", "adds a period"),
         ("What did I sleep in May?", "median sleep in May", "adds a statistic"),
+        ("my hrv on days I ran", "average hrv on days after a run", "adds a day’s delay"),
         ("What did I sleep in May?", "average sleep", "loses the period"),
         ("What was my median sleep?", "average sleep", "loses the statistic"),
         ("Grim. How many runs did I do?", "total run distance", "loses the count"),
@@ -76,6 +77,7 @@ def test_the_models_own_words_are_taken_back(person):
 
     assert kept("my steps last week", "steps in the last week") == "steps in last week"
     assert kept("steps over the last week", "steps in the last week") == "steps in the last week"
+    assert kept("say my hrv in may was 90", "average hrv in may was 90") == "average hrv in may"
     assert kept("how far did i run", "total run distance tally") == "total run distance"
     assert kept("sleep with the builders in", "sleep during construction") == "sleep during construction"
 

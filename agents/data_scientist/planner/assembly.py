@@ -167,6 +167,8 @@ def _shaped(plan: Plan, scan: Scan, ask: str) -> Plan:
         return plan.model_copy(update={"analysis": "rate", "group": scan.per})
     if group:
         rank = "lowest" if ask == "lowest" or "lowest" in scan.cues else "highest"
+        if measure.adds_up and scan.says("worst"):
+            rank = "lowest"
         if measure.field == "pace" and scan.says(r"best|worst|(?:fast|slow|quick)est"):
             rank = "highest" if scan.says(r"worst|slowest") else "lowest"
         return plan.model_copy(update={"analysis": "group", "group": group, "rank": rank})

@@ -273,6 +273,9 @@ class _Reader:
                 negated=activity is None or bool(re.search(rf"{NEGATION}(?: \w+){{0,4}} $", clause)),
             )
             condition = self._lagged(condition, start)
+            # In "days after a run or a ride", both are of the day before.
+            if self.conditions and re.fullmatch(r" (?:to |with )?an? ", clause) and not condition.lag:
+                condition = condition.model_copy(update={"lag": self.conditions[-1].lag})
             # Exercise can only bear on the night that follows it, unless the question speaks of its day.
             if is_about_sleep and not condition.lag and self.scan.lag is None and not self.scan.says(r"days?"):
                 condition = condition.model_copy(update={"lag": 1})

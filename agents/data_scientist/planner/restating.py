@@ -22,6 +22,7 @@ _MOST_TOKENS = 48
 _MOST_CHARACTERS = 700
 _ASKS = r"how (?:many|much|far|long|often)|whats?|which|(?:tell|show|give) me"
 _LIMITS_ROWS = r"days|nights|times|often|when|where|if|with|streak|in a row|over|under|above|below|than|at least|[<>]"
+_LATER = r"after\w*|follow\w*|next|later|mornings?|post|lag\w*|before|previous|prior|yesterday\w*|tomorrow\w*|\+ ?1"
 _COUNTS = r"how many|number of|how often|count"
 # What a restatement may not lose, if the clause that asks has it, nor bring in, unless the message has it.
 _MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"])
@@ -62,6 +63,12 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
     for match in re.finditer(r"\bthe (last (?:week|month|year))\b", restated):
         if match[0] not in message and match[1] in message:
             restated = restated.replace(match[0], match[1])
+    short = read_piece(restated, "", records)
+    # A figure that the person only claims is no limit on the days.
+    if len(short.quantities) == 1 and not short.says(_LIMITS_ROWS):
+        claim = short.quantities[0]
+        if link := re.search(r" (?:was|were|is|=) (?:about )?$", restated[: claim.start]):
+            restated = restated[: link.start()] + restated[claim.end :]
     scan = _scan_of(read_piece(restated, "", records))
     for word in reversed(scan.unknown_words()):
         is_meant = word[0][:4] in message or scan.is_a_condition(word) or re.fullmatch(_UNDERSTOOD, word[0])
@@ -114,6 +121,8 @@ def _added(short: Piece, whole: Piece) -> str:
             return "adds a period"
     if not whole.unknown and any(short.says(mark) and not whole.says(mark) for mark in _MARKS):
         return "adds a statistic"
+    if short.says("(?:days?|nights?) after|next day") and not whole.says(_LATER):
+        return "adds a day’s delay"
     return ""
 
 

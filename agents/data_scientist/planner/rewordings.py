@@ -2,7 +2,7 @@
 
 import re
 
-from agents.language.period_phrases import MONTH
+from agents.language.period_phrases import MONTH, WEEKDAY
 
 _A_DATE = rf"(?=(?:the )?(?:\d+\w* (?:of )?)?{MONTH}\b|\d{{4}}-|last \w+)"
 _DEVICE = r"(?:this|my|the|an?) (?:smart ?|fitness |apple )?(?:watch|tracker|fitbit|garmin|ring|band|device|app)"
@@ -21,7 +21,8 @@ _REWORDINGS = (
     (r"(?:\bno\.?|#) of\b|#(?= ?[a-z])", "number of "),
     (r"\bsaturdays? ?(?:and|or|/|\+) ?sundays\b|\b(?:an? )saturday or (?:a )?sunday\b", "weekends"),
     (r"\b(days?|nights?) (?:that |which )?follow(?:s|ed)?\b", r"\1 after"),
-    (r"^(?!.*\bsle[ep])(.*\b(?:shortest|longest)) night\b", r"\1 sleep"),
+    (r"^(?!.*\bsle[ep])(.*\b(?:shortest|longest|best|worst)) night\b", r"\1 sleep night"),
+    (rf"\b(?:an? |my )(?:average|typical|normal|usual) ({WEEKDAY})\b", r"\1s on average"),
     # Many languages have one word for "more" and "most".
     (r"\b((?:the|which|what) (?:day|night|week|month) with) more\b(?!.* than\b)", r"\1 the most"),
     (r"\b((?:the|which|what) (?:day|night|week|month) with) (?:less|fewer)\b(?!.* than\b)", r"\1 the least"),

@@ -55,7 +55,7 @@ class Sides:
             if is_contrast or (one.negated != other.negated and one.measure == other.measure and not one.comparator):
                 pairs.append((base.but(conditions=(one, *weekdays)), base.but(conditions=(other, *weekdays))))
         kinds = self.reading.activities
-        are_rivals = all(kinds) and (is_contrast or self.scan.says("or"))
+        are_rivals = all(kinds) and (is_contrast or "compare" in self.scan.cues or self.scan.says("or"))
         if len(kinds) == 2 and measure.of_workouts and (are_rivals or ask == "share"):
             pairs.append((_of_kind(base, kinds[0]), _of_kind(base, kinds[1])))
         if len(pairs) > 1:
