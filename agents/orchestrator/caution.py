@@ -126,6 +126,7 @@ def _can_be_asked_about(request: Request) -> bool:
         return False
     so_far = open_history(last).get("history")
     told = History.model_validate(so_far or {"age": age_in(text)})
+    heeded = told.warnings
     told.learn(signs_in(text))
     told.complaint = next((key for key in told.complaints if key != OTHER), OTHER)
     # In an opening, a span of time may be that of something else.
@@ -134,6 +135,9 @@ def _can_be_asked_about(request: Request) -> bool:
         return False
     grave = ("always",) if is_lasting else ("always", "if new")
     if any(key in OF_THE_MIND or COMPLAINTS[key].today in grave for key in told.complaints):
+        return False
+    # The triage call can take a true emergency for routine, so any new warning sign bears the router out.
+    if set(told.warnings) - set(heeded) or (not so_far and reason_to_hurry(told)):
         return False
     if Turn.Urgency.URGENT in (request.turn.urgency, verdict["urgency"]):
         is_asked_of_danger = any(each.kind in ("danger", "recheck", "warning") for each in told.asked[-1:])

@@ -32,6 +32,7 @@ def test_a_long_mild_account_that_only_the_router_fears_is_asked_about(put):
         ("Now he is drowsy.", "urgent"),
         ("He has a fever and a rash.", "urgent"),
         ("His diarrhoea has turned bloody.", "urgent"),
+        ("His skin is yellow.", "routine"),
         ("He says that he is a burden.", "routine"),
     ],
 )
