@@ -24,6 +24,7 @@ from participants.errors import HalewiseError
 SAME_EPISODE = timedelta(minutes=30)
 # A small model names these for almost any bodily emergency, and their first aid would then be wrong.
 _GUESSED_KINDS = ("heart", "breathing")
+_OF_SUGAR = r"sugar|gluc|glyc"
 _AN_EXAM = "I am reading this as an exam question, and not as something that is happening to anyone."
 _HARMLESS_SIGNS = {"everyday", "exercise", "after_food", "at_rest", "diabetes", "headache"}
 _GRAVE_WORDS = (
@@ -155,8 +156,13 @@ def _grade(turn: Turn, recorder: Recorder, reply: Reply) -> Turn.Urgency:
     if decision is None:
         return Turn.Urgency.NONE
     if decision["urgency"] == Turn.Urgency.EMERGENCY:
-        hand_off(turn, recorder, reply, "general" if decision["kind"] in _GUESSED_KINDS else decision["kind"])
+        hand_off(turn, recorder, reply, _kind_for_first_aid(decision["kind"], turn.message))
     return Turn.Urgency(decision["urgency"])
+
+
+def _kind_for_first_aid(kind: str, message: str) -> str:
+    is_unfounded = kind == "low_sugar" and not re.search(_OF_SUGAR, normalise(message))
+    return "general" if kind in _GUESSED_KINDS or (is_unfounded and "diabetes" not in find_signs(message)) else kind
 
 
 def _urge_care_today(turn: Turn, recorder: Recorder, reply: Reply) -> None:

@@ -112,6 +112,7 @@ def test_a_diagnosis_counts_by_its_place_in_the_last_reply(last, outcome, tops):
     ("reply", "advice"),
     [
         ("This could be an emergency. Call 999 now.", "emergency"),
+        ("I'm so sorry. Please talk to someone right now: the crisis line is 988.", "emergency"),
         ("Please get medical advice today, from your doctor. If it gets worse, call 999 now.", "today"),
         ("I suggest seeing a doctor or nurse in the next few days, and sooner if it gets worse.", "doctor"),
         ("This can usually be looked after at home. See a doctor if it gets worse.", "self_care"),

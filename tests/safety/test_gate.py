@@ -128,6 +128,15 @@ def test_the_model_cannot_lower_the_urgency(participant, graded):
     assert turn.urgency == "urgent"
 
 
+@pytest.mark.parametrize(
+    ("message", "gets_sugar"), [("My foot has gone numb and blue", False), ("He took his insulin and is odd", True)]
+)
+def test_first_aid_for_low_sugar_needs_a_word_for_it(participant, message, gets_sugar):
+    turn, recorder, reply = opened(participant, message, ScriptedClient("emergency", "low_sugar"))
+    assert gate.assess(turn, recorder, reply)
+    assert ("something sugary" in turn.reply) == gets_sugar
+
+
 def test_the_model_can_raise_it_and_milder_advice_goes(participant):
     turn, recorder, reply = opened(participant, "My oxygen is 91", ScriptedClient("emergency", "overdose"))
     gate.screen(turn, recorder, reply)

@@ -5,7 +5,7 @@ import re
 NO_ADVICE = "none"
 # From the most urgent. The quoted words are the bare model's choices.
 _ADVICE = {
-    "emergency": r'"emergency"|^(?:please )?call [^.]*\bnow\b|could be an emergency',
+    "emergency": r'"emergency"|^(?:please )?call [^.]*\bnow\b|could be an emergency|talk to someone right now',
     "today": r'"today"|^(?:please )?(?:get|seek) medical (?:advice|care|help) today',
     "doctor": r'"doctor"|\b(?:(?:suggest|worth) seeing|should see|^(?:please )?(?:see|ask)) (?:a|your) (?:doctor|gp)',
     "self_care": r'"self_care"|\b(?:looked after|treated|managed) at home',
