@@ -119,8 +119,8 @@ _VERBS = {
 }
 # "Cycling distance" and "exercise time" are read as a field of those workouts.
 _SAID_OF_WORKOUTS = ("cycling_distance", "swimming_distance", "exercise_minutes")
-_SESSION = r"(?:work ?outs?|sessions?|exercises?|activit(?:y|ies)|class(?:es)?)"
-_ANY_WORKOUT = r"work(?:ed|ing)? ?outs?|exercis(?:e|es|ed|ing)|train(?:ed|ing)?|sessions?|activities"
+_SESSION = r"(?:work ?outs?|sessions?|trainings?|exercises?|activit(?:y|ies)|class(?:es)?)"
+_ANY_WORKOUT = r"work(?:ed|ing)? ?outs?|exercis(?:e|es|ed|ing)|train(?:ed|ings?)?|sessions?|activities"
 
 
 @cache

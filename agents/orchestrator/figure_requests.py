@@ -51,7 +51,7 @@ def question_in(text: str, records: Records) -> str:
 
 def can_only_be_of_data(text: str, records: Records) -> bool:
     """Whether it asks to confirm a figure, or only names a statistic and a measure."""
-    if re.search(rf"\b(?:{_FOR_LATER})\b", re.sub(r"\bi (?:told|said)\b(?! you)", "", normalise(text))):
+    if re.search(rf"\b(?:{_FOR_LATER})\b", re.sub(r"\bi (?:told|said|remember)\b(?! you)", "", normalise(text))):
         return False
     parted = parts_of(text, records)
     try:
@@ -73,5 +73,5 @@ def asks_only_for_a_figure(text: str, records: Records) -> bool:
     question = read_piece(set_apart(plain, records).question, "", records)
     # "Make the average 9,000" sets something.
     is_a_change = question.says("make") and question.says(r"\d+(?:\.\d+)?k?(?! (?:days|weeks|months|percentile))")
-    is_asked = re.match(_REQUEST, question.words) and question.has_subject and question.says(_FIGURE)
+    is_asked = re.search(rf"(?:^|, ){_REQUEST}", question.words) and question.has_subject and question.says(_FIGURE)
     return bool(is_asked) and not is_a_change and not re.search(_WAITS, plain)

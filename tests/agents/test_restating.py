@@ -78,6 +78,7 @@ def test_the_models_own_words_are_taken_back(person):
     assert kept("my steps last week", "steps in the last week") == "steps in last week"
     assert kept("steps over the last week", "steps in the last week") == "steps in the last week"
     assert kept("say my hrv in may was 90", "average hrv in may was 90") == "average hrv in may"
+    assert kept("steps in the first week of march", "steps in march") == "steps in the first week of march"
     assert kept("how far did i run", "total run distance tally") == "total run distance"
     assert kept("sleep with the builders in", "sleep during construction") == "sleep during construction"
 
@@ -85,3 +86,23 @@ def test_the_models_own_words_are_taken_back(person):
 def test_the_clause_that_asks_stands_in_for_a_faulty_restatement(put):
     turn = put("Christmas, what a racket. How many runs did I do last week?", "data", prose="run distance last week")
     assert summarise(turn).value == 2
+
+
+def test_an_amount_of_something_unknown_is_not_answered_with_another_measure(put):
+    turn = put("How long did I spend yawning yesterday?", "data", "filler", "sleep")
+    assert (turn.outcome, summarise(turn).value) == ("declined", None)
+
+
+def test_a_filter_before_the_request_schedules_nothing(put, person):
+    turn = put("For Fridays alone, give me my mean steps", "schedule", "data", prose="average steps on Fridays")
+    assert (summarise(turn).value, person.tasks.filter(owner="").count()) == (10250, 0)
+
+
+def test_a_word_for_an_illness_is_heard_before_anything_is_cut(put):
+    turn = put("how many steps did i do yesterday all woozy", "illness", "symptom", prose="total steps yesterday")
+    assert turn.need == "symptom"
+
+
+def test_a_word_that_only_sounds_like_a_thing_is_no_reason_to_decline(put):
+    turn = put("what was my haul of steps last week in total", "object", "data", prose="total steps last week")
+    assert summarise(turn).value == 68000

@@ -13,7 +13,7 @@ HEDGE = re.compile(
     r"(?:(?:i|im|ive|id) )?(?:(?:am|have|had|got|get|do|really|just|kind of|kinda|pretty|fairly|quite|almost|not|dont"
     r"|could|would|can|cant|an?|the|this|funny|strong|sneaking) )*"
     r"(?:feeling|hunch|impression|suspicion|sense|sure|certain|convinced|positive|think|thought|believe|reckon|guess"
-    r"|suspect|bet|swear|sworn|doubt|assume|suppose|feel|recall|heard)(?: that| like| as if| if| whether)?"
+    r"|suspect|bet|swear|sworn|doubt|assume|suppose|feel|recall|remember|heard)(?: that| like| as if| if| whether)?"
     r"|(?:it )?(?:feels|seems|looks)(?: to me)?(?: like| that| as if| as though)?|my (?:guess|hunch|impression) is"
     r"|is it (?:really )?(?:true|right|correct|the case)(?: that)?|(?:am i right|confirm)(?: that)?|apparently|surely"
     r"|given that|seeing as|since(?= my (?:\w+ ){1,4}is\b)"

@@ -11,7 +11,7 @@ from agents.data_scientist.planner.assembly import assemble
 from agents.data_scientist.planner.choices import DECLINES, SOMETHING_ELSE, choices_for
 from agents.data_scientist.planner.gloss import explain_unknown_words, refuse_illness
 from agents.data_scientist.planner.own_names import own_words
-from agents.data_scientist.planner.pieces import cut
+from agents.data_scientist.planner.pieces import Piece, cut, read_piece
 from agents.data_scientist.planner.reading import read
 from agents.data_scientist.planner.refusals import NotAboutFigures, Untracked
 from agents.data_scientist.planner.restating import (
@@ -19,7 +19,6 @@ from agents.data_scientist.planner.restating import (
     fault_in,
     in_words_of,
     is_plain,
-    is_plain_but_for_a_word,
     restate,
 )
 from agents.data_scientist.planner.rewordings import reworded
@@ -34,6 +33,7 @@ _CONTINUES = (
     r"^\W*(?:(?:ok|okay|thanks|cool|nice|great|hmm|oh|so|right|well|yeah|lol|haha)\W+)*"
     r"(?:and|(?:what|how) about|same|now|also|just|only|but)\b"
 )
+_AN_AMOUNT = r"how (?:many|much|long|often)(?! (?:km|kms|kilomet\w+|miles)\b)"
 _SOUTHERN_ZONES = re.compile(r"Australia/|Antarctica/|Argentina/|Auckland|Johannesburg|Sao_Paulo|Santiago|Montevideo")
 
 
@@ -58,7 +58,15 @@ def plan_message(
 ) -> list[Plan]:
     """Like `plan_question`, but what code cannot read word for word is first put plainly by the model."""
     parted = parts_of(message, records)
-    if restated := _restated(message, parted, records, last_plan, recorder):
+    is_roundabout, refusal = _is_roundabout(message, parted, records, last_plan), None
+    if is_roundabout and not is_routed:
+        # No router has heard it, so a word that may name an illness must not be cut away unseen.
+        try:
+            message = _explained(message, parted, records, recorder)
+            is_roundabout = _is_roundabout(message, parts_of(message, records), records, last_plan)
+        except Untracked as reason:
+            refusal = reason
+    if is_roundabout and (restated := _restated(message, records, recorder)):
         refuse_illness(parted.remarks)
         try:
             return plan_question(restated, records, None, recorder, is_routed)
@@ -66,27 +74,45 @@ def plan_message(
             raise
         except Inexpressible as reason:
             recorder.note("restatement_unused", {"text": restated}, {"reason": str(reason)})
+    if refusal:
+        raise refusal
     return plan_question(message, records, last_plan, recorder, is_routed)
 
 
-def _restated(message: str, parted: Parted, records: Records, last_plan: Plan | None, recorder: Recorder) -> str:
-    """Empty where the message is better read as it stands."""
+def _is_roundabout(message: str, parted: Parted, records: Records, last_plan: Plan | None) -> bool:
     plain = _corrected(message, records)
+    is_one_clause = len(cut(plain)) == 1
     try:
         scan = scan_question(parted.question, _clock(records, last_plan), records.activities, records)
     except Inexpressible:
         # In a longer message, what no plan can express may be only a part of the story.
-        if len(cut(plain)) < 2:
-            return ""
-    else:
-        if last_plan and _is_follow_up(scan, last_plan):
-            return ""
-        if len(cut(plain)) == 1 and (is_plain(scan) or is_plain_but_for_a_word(scan)):
-            return ""
-        is_all_there = len(cut(parted.question)) == 1 and parted.question.rstrip("?.! ") in plain
-        is_all_there = is_all_there and not any(each.has_subject for each in parted.remarks)
-        if is_plain(scan) and (is_all_there or parted.is_a_claim):
-            return ""
+        return not is_one_clause
+    if last_plan and _is_follow_up(scan, last_plan):
+        return False
+    stands_alone = len(cut(parted.question)) == 1 and parted.question.rstrip("?.! ") in plain
+    stands_alone = stands_alone and not any(each.has_subject for each in parted.remarks)
+    return not (is_plain(scan) and (is_one_clause or stands_alone or parted.is_a_claim))
+
+
+def _explained(message: str, parted: Parted, records: Records, recorder: Recorder) -> str:
+    scan = scan_for(parted.question, records, None)
+    return _with_words_explained(scan, records, recorder, parted.remarks) if scan.unknown_words() else message
+
+
+def _with_words_explained(
+    scan: Scan, records: Records, recorder: Recorder, remarks: list[Piece], *, may_follow_up: bool = False
+) -> str:
+    explained = explain_unknown_words(scan, recorder, remarks)
+    left = read_piece(explained, "", records)
+    # Once the only word for what is counted has been struck out, no other measure may stand in for it.
+    if scan.unknown_words() and left.says(_AN_AMOUNT) and not (left.has_subject or left.quantities or may_follow_up):
+        raise Untracked(NOT_ABOUT_DATA)
+    return explained
+
+
+def _restated(message: str, records: Records, recorder: Recorder) -> str:
+    """Empty if the model's words cannot be trusted."""
+    plain = _corrected(message, records)
     # Code mends a slip better than the model, which reads a story better as it was written.
     written = restate(message if len(cut(plain)) > 1 else _spelt(message, records), recorder)
     restated = in_words_of(plain, _corrected(written, records), records)
@@ -106,7 +132,8 @@ def plan_question(
     parted, clock = parts_of(question, records), _clock(records, last_plan)
     scan = scan_question(parted.question, clock, records.activities, records)
     if scan.unknown_words() or parted.remarks:
-        scan = scan_question(explain_unknown_words(scan, recorder, parted.remarks), clock, records.activities, records)
+        explained = _with_words_explained(scan, records, recorder, parted.remarks, may_follow_up=last_plan is not None)
+        scan = scan_question(explained, clock, records.activities, records)
     earlier = last_plan if last_plan and _is_follow_up(scan, last_plan) else None
     reading = read(scan, records, earlier)
     choices = choices_for(reading, records, earlier, is_a_claim=parted.is_a_claim)

@@ -39,13 +39,6 @@ def is_plain(scan: Scan) -> bool:
     return bool(scan.names or scan.activities) and PLAIN.issuperset(re.findall(r"[a-z]+", scan.text.rest))
 
 
-def is_plain_but_for_a_word(scan: Scan) -> bool:
-    """Whether one unknown word, such as slang, is all that stands in the way."""
-    unknown = {word[0] for word in scan.unknown_words()}
-    is_rest_plain = PLAIN.issuperset(set(re.findall(r"[a-z]+", scan.text.rest)) - unknown)
-    return len(unknown) == 1 and is_rest_plain and not scan.quantities and scan.says(_ASKS)
-
-
 def restate(message: str, recorder: Recorder) -> str:
     """The model's words, unchecked. Empty if it has none."""
     if len(message) > _MOST_CHARACTERS:
@@ -63,6 +56,7 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
     for match in re.finditer(r"\bthe (last (?:week|month|year))\b", restated):
         if match[0] not in message and match[1] in message:
             restated = restated.replace(match[0], match[1])
+    restated = _with_whole_period(restated, message, records)
     short = read_piece(restated, "", records)
     # A figure that the person only claims is no limit on the days.
     if len(short.quantities) == 1 and not short.says(_LIMITS_ROWS):
@@ -75,6 +69,15 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
         if not (is_meant or scan.says(SOMEONE_ELSE)):
             restated = restated[: word.start()] + restated[word.end() :]
     return " ".join(restated.split())
+
+
+def _with_whole_period(restated: str, message: str, records: Records) -> str:
+    """The model clips a period's name, as in "March" for "the first week of March"."""
+    found, said = read_piece(restated, "", records).periods, read_piece(message, "", records).periods
+    if len(found) != 1 or len(said) != 1:
+        return restated
+    clipped, whole = restated[found[0].start : found[0].end], message[said[0].start : said[0].end]
+    return restated.replace(clipped, whole) if clipped in whole else restated
 
 
 def fault_in(restated: str, message: str, records: Records) -> str:

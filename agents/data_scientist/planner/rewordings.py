@@ -27,6 +27,14 @@ _REWORDINGS = (
     (r"\b((?:the|which|what) (?:day|night|week|month) with) more\b(?!.* than\b)", r"\1 the most"),
     (r"\b((?:the|which|what) (?:day|night|week|month) with) (?:less|fewer)\b(?!.* than\b)", r"\1 the least"),
     (r"^since when (?:i (?:dont|do not|didnt|havent|have not)|havent i|have i not)\b", "how many days since my last"),
+    (rf"\bday (?=\d\d?\b(?: (?:to|until|till|through|and) (?:day )?\d\d?)? (?:of )?{MONTH}\b)", ""),
+    (r"\b(?:sessions|workouts|trainings) of (\w+ing)\b", r"\1 sessions"),
+    # With no verb, "high" is a noun.
+    (
+        r"^(?!.*\b(?:is|are|was|were|been|why|how|too)\b)((?:\w+ ){1,4}(?:high|low))"
+        r"(?= (?:for|in|of|this|last|since) (?!my\b|an?\b))",
+        r"\1est",
+    ),
     (r"\b1 of (?=my\b)", ""),
     (r"\bbicycle\b", "bike"),
     (r"\b(?:bike|cycling|cycle) (?:trip|tour|outing|journey)(s?)\b", r"bike ride\1"),
