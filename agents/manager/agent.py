@@ -9,6 +9,7 @@ from agents.data_scientist.planner.choices import choice_schema
 from agents.llm.errors import ModelError
 from agents.manager import forgetting, recalling, remembering
 from agents.manager.actions import Action, Fit, tell
+from agents.manager.slips import mended
 from agents.manager.wording import says
 from agents.memory import keeping
 from agents.memory.statements import clauses_of, said_in_passing
@@ -30,6 +31,7 @@ def add_actions(*actions: Action, writes: tuple[type[Model], ...] = ()) -> None:
 
 
 def answer(request: Request) -> Turn.Outcome:
+    request = replace(request, text=mended(request.text))
     try:
         asker = _ACTIONS.get(request.state.get("action", ""))
         if asker and (outcome := asker.go_on(request)):
@@ -59,6 +61,9 @@ def _keep_what_else_was_said(request: Request) -> None:
 
 def _choose(request: Request) -> Action | None:
     fits = {name: action.fit(request) for name, action in _ACTIONS.items()}
+    if request.need == Need.TASK and _fit(request) == Fit.PLAIN:
+        # What is to be sent later may be worded like a question on what is kept.
+        fits |= {action.name: Fit.NO for action in recalling.ACTIONS}
     best = max(fits.values())
     offered = [name for name, fit in fits.items() if fit == best != Fit.NO]
     offered = [name for name in offered if best == Fit.PLAIN and _ACTIONS[name].is_first] or offered

@@ -6,7 +6,7 @@ from agents.manager.actions import Action, Fit, ask, tell
 from agents.manager.profile import profile_lines
 from agents.manager.recalling import kinds_named
 from agents.manager.remembering import FORGETTING, keep_and_tell, statements_in
-from agents.manager.retracting import taken_back
+from agents.manager.retracting import pointed_at, taken_back
 from agents.manager.wording import EVERY_ONE, agreement, is_enquiry, orders, picked, says
 from agents.memory import effects, keeping, mentions
 from agents.memory.corrections import is_all_addressed
@@ -54,6 +54,8 @@ def _matching(request: Request) -> list[Memory]:
 def _fit(request: Request) -> Fit:
     if is_enquiry(request.text):
         return Fit.NO
+    if pointed_at(request):
+        return Fit.PLAIN
     if not orders(request.text, FORGETTING):
         return Fit.POSSIBLE if request.need == Need.FORGET or says(request.text, "(?:not|no longer) true") else Fit.NO
     if _subject(request) or kinds_named(request.text):

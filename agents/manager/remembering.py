@@ -7,10 +7,13 @@ from functools import partial
 from django.db import transaction
 
 from agents.manager.actions import Action, Fit, ask, tell
+from agents.manager.profile import profile_lines
+from agents.manager.retracting import pointed_at
 from agents.manager.wording import agreement, is_enquiry, orders, says
 from agents.memory import corrections, effects, keeping, mentions
 from agents.memory.announcing import without_announcement
 from agents.memory.matching import best_matches, telling_terms, terms
+from agents.memory.medicines import Mixup, mixup_in
 from agents.memory.models import Memory
 from agents.memory.recall import preferred_name
 from agents.memory.statements import clauses_of, is_about_self, kind_of
@@ -132,9 +135,41 @@ def _put_right(request: Request, said: str) -> tuple[Memory, str] | None:
     return corrections.put_right(said, list(request.participant.memories.filter(settings={})))
 
 
+def _mixup(request: Request) -> Mixup | None:
+    """None too where a whole statement replaces the one memory, and nothing else in it is lost."""
+    statements, memories = statements_in(request.text), list(request.participant.memories.filter(settings={}))
+    if not statements or is_enquiry(request.text) or orders(request.text, FORGETTING):
+        return None
+    mixup = mixup_in(request.text, memories)
+    if mixup is None or mixup.texts:
+        return mixup
+    said, old = statements[0], mixup.holders[0].text
+    is_whole = says(said, r"^(?:i (?:now )?take|(?:im|i am) (?:now |not )?(?:on|taking))")
+    is_replaced = is_whole and corrections.outdated_by(said, request.text, memories) == mixup.holders
+    return None if is_replaced and not re.search(r", | and ", old) else mixup
+
+
+def _replace_medicine(request: Request, mixup: Mixup) -> Turn.Outcome:
+    if not mixup.texts:
+        texts = [each.text for each in mixup.holders]
+        question = f"I have “{'” and “'.join(texts)}”. What should it say instead, as a whole sentence?"
+        first, *others = (each.pk for each in mixup.holders)
+        return ask(request, _CORRECT, question, records=texts, id=first, others=others)
+    before = list(request.participant.memories.all())
+    with transaction.atomic():
+        for old, text in zip(mixup.holders, mixup.texts, strict=True):
+            keeping.keep(request.participant, old.kind, text, request.turn, [old])
+    _tell_changes(request, before)
+    if any(says(line, mixup.wrong) for line in profile_lines(request.participant)):
+        tell(request, ["Your profile still has the old one. You can change that on the Profile page."])
+    return Turn.Outcome.ANSWERED
+
+
 def _fit_to_correct(request: Request) -> Fit:
+    if request.need != Need.TASK and _mixup(request):
+        return Fit.PLAIN
     statements = statements_in(request.text)
-    if is_enquiry(request.text) or not statements or effects.settings_in(request.text):
+    if is_enquiry(request.text) or not statements or effects.settings_in(request.text) or pointed_at(request):
         return Fit.NO
     if _put_right(request, statements[0]):
         return Fit.PLAIN
@@ -145,6 +180,8 @@ def _fit_to_correct(request: Request) -> Fit:
 
 
 def _correct(request: Request) -> Turn.Outcome:
+    if mixup := _mixup(request):
+        return _replace_medicine(request, mixup)
     said, *others = statements_in(request.text)
     if swap := _put_right(request, said):
         keep_and_tell(request, [swap[1], *others], swap[0].kind, [swap[0]])
@@ -178,7 +215,8 @@ def _take_correction(request: Request) -> Turn.Outcome | None:
         and says(statements[0], "i|im|ive|my")
         and not corrections.is_fragment(statements[0], request.text)
     ):
-        keep_and_tell(request, statements, old.kind, [old])
+        others = request.participant.memories.filter(pk__in=request.state.get("others", ()))
+        keep_and_tell(request, statements, old.kind, [old, *others])
         return Turn.Outcome.ANSWERED
     return tell(request, ["All right. I have changed nothing."]) if agreement(request.text) is False else None
 

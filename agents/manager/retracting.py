@@ -1,6 +1,10 @@
 """Tells when a person takes back what the very last turn noted, which needs no confirming question."""
 
-from agents.manager.wording import EVERY_ONE, says
+import re
+
+from agents.language.text import normalise
+from agents.manager.wording import EVERY_ONE, POLITELY, says
+from agents.memory import mentions
 from agents.memory.corrections import is_all_addressed
 from agents.memory.matching import best_matches, subjects_of, terms
 from agents.memory.models import Memory
@@ -20,10 +24,33 @@ _AROUND_IT = terms(
     "ignore strike bin unsave take back hang hold rather prefer second thought mind wait oops oh hmm nah shouldnt "
     "private personal mistake changed thank record"
 )
+_ONLY_POINTS = (
+    rf"(?:(?:actually|no|oh|wait|so) )*{POLITELY}"
+    rf"(?:{_DELETING}|(?:dont|do not|no need to) (?:keep|store|save|remember|note)) (?:that|this|it)"
+    r"(?: (?:please|pls|after all|then|thanks))*"
+)
+_CORRECTS_IT = r"\d+|meant?|make (?:it|that)|should be|instead"
+_OF_ANOTHER_TABLE = r"remind\w*|reports?|tasks?|alerts?|rules?|pages?|trackers?"
+
+
+def pointed_at(request: Request) -> list[Memory]:
+    """What the last turn noted, if an order says only "that" and the words around it name nothing else on record."""
+    pieces = [each.strip() for each in re.split(r"[,.;:!]| - ", normalise(request.text))]
+    around = " ".join(each for each in pieces if not re.fullmatch(_ONLY_POINTS, each))
+    if around == " ".join(pieces) or says(around, f"{_LEAVES_IT}|{_OF_ANOTHER_TABLE}|{_CORRECTS_IT}"):
+        return []
+    last, mention = request.turn.previous(), mentions.latest(request.turn)
+    if not (last and mention and mention.is_fresh and mention.table == "memory"):
+        return []
+    memories = list(request.participant.memories.all())
+    is_named = best_matches(terms(around) - _AROUND_IT, memories, str)
+    return [] if is_named else [memory for memory in memories if memory.turn_id == last.pk]
 
 
 def taken_back(request: Request, subject: frozenset[str]) -> list[Memory]:
     """`subject` is what the message says beside its order, which must not be about anything else."""
+    if pointed := pointed_at(request):
+        return pointed
     last, text = request.turn.previous(), request.text
     if last is None or not says(text, _TAKES_BACK) or says(text, _LEAVES_IT):
         return []

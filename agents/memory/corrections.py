@@ -86,6 +86,9 @@ def outdated_by(text: str, message: str, memories: Sequence[Memory]) -> list[Mem
     plain = normalise(text)
     if re.search(_ADDS, normalise(message)):
         return []
+    if re.match(r"i (?:\w+ )?take|(?:im|i am) (?:\w+ )?(?:on|taking)\b", plain) and "allerg" not in plain:
+        # What they take says nothing on what they react to.
+        memories = [each for each in memories if not re.search(r"allerg|intoleran", each.text.lower())]
     slots = [slot for slot in _ONE_AT_A_TIME if re.search(slot, plain)]
     rivals = [
         memory

@@ -4,6 +4,7 @@ from agents import prompts
 from agents.data_scientist.planner.choices import choice_schema
 from agents.memory import corrections, effects, keeping, mentions
 from agents.memory.matching import terms
+from agents.memory.medicines import mixup_in
 from agents.memory.models import MOST_CHARACTERS, Memory
 from agents.memory.statements import kind_of, said_in_passing
 from agents.models import Turn
@@ -36,9 +37,13 @@ def keep_if_lasting(turn: Turn, recorder: Recorder, said: list[str]) -> list[Mem
     kinds = recorder.decide("keep", prompts.messages("keep", shown), schema)
     kept: list[Memory] = []
     try:
-        for number, text in numbered.items():
+        for number, stated in numbered.items():
+            text = stated
             if kinds[number] != _PASSING:
-                outdated = corrections.outdated_by(text, text, list(participant.memories.exclude(turn=turn)))
+                earlier = list(participant.memories.exclude(turn=turn))
+                outdated = corrections.outdated_by(text, text, earlier)
+                if (mixup := mixup_in(text, earlier)) and len(mixup.texts) == 1:
+                    text, outdated = mixup.texts[0], mixup.holders
                 kept.append(keeping.keep(participant, kind_of(text, kinds[number]), text, turn, outdated))
     except keeping.CannotKeep as reason:
         recorder.note("memory_failed", {}, {"reason": str(reason)})
