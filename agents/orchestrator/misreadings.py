@@ -23,7 +23,8 @@ _TO_BE_KEPT = r"\b(?:remember|note|keep in mind|bear in mind|save|record|fyi|so 
 # What breaks into a talk with the coach, although it has no question mark.
 _INSTRUCTION = (
     r"(?:(?:please|also|and|now|ok|okay|oh)\W+)*"
-    r"(?:remind|schedule|send|show|give|list|cancel|delete|forget|remember|alert|warn|ping|tell|compare|chart|plot)\b"
+    r"(?:remind|schedule|send|show|give|list|cancel|delete|forget|remember|alert|warn|ping|tell|compare|chart|plot"
+    r"|report on|summari[sz]e)\b"
 )
 _LEAVE_IT = r"^(?:thanks|thank you|bye|goodbye|never ?mind|leave it|stop)\b"
 _ACTS = (Need.FORGET, Need.TASK, Need.RULE, Need.PAGE, Need.EXPERIMENT, Need.DATA)
@@ -70,6 +71,12 @@ def asks_aside(text: str, last: Turn | None) -> bool:
     """Whether it puts a general question to the coach, which is no answer to the coach's own."""
     questions = (normalise(each) for each in re.findall(r"(?i)[^.!?]+\?|^(?:does|is|are)(?: [\w'’]+){3,}$", text))
     return bool(last and last.need == Need.ADVICE) and any(re.match(_GENERAL_QUESTION, each) for each in questions)
+
+
+def is_to_be_sent(text: str) -> bool:
+    """Of a message with a time: "how my goal is going" is then a report's subject, and no question for now."""
+    plain = normalise(text)
+    return bool(re.search(r"\b(?:send|e?mail|summary|recap)\b", plain)) and not re.search(r"\bset\b", plain)
 
 
 def corrected(text: str, chosen: Need, last: Turn | None) -> Need:

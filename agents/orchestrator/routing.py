@@ -63,6 +63,8 @@ def route(text: str, last: Turn | None, recorder: Recorder, fits: Mapping[Need, 
         return Route(Need(last.need), state)
     fits = fits or {}
     claims: list[Need] = [need for need in _WORDS.values() if fits.get(need) == Fit.PLAIN]
+    if Need.TASK in claims and Need.GOAL in claims and misreadings.is_to_be_sent(text):
+        claims.remove(Need.GOAL)
     if "awaits" not in state and re.fullmatch(_NOD, plain):
         # After a side question, it brings the person back to the coach.
         return Route(Need.ADVICE if Need.ADVICE in claims else Need.CHAT)
@@ -79,6 +81,9 @@ def route(text: str, last: Turn | None, recorder: Recorder, fits: Mapping[Need, 
         alone = _WORDS[_choose("", told, needs, recorder)]
         if alone not in _MAY_GO_ON_FROM_AN_ALARM:
             return Route(misreadings.corrected(text, alone, last), warning=Need.EMERGENCY)
+    if last and last.need == Need.ADVICE and claims == [Need.TASK] and word in (_ANSWER, Need.SYMPTOM):
+        # The coach cannot save a task. The gate still looks, since people confide in their answers to a coach.
+        return Route(Need.TASK, warning=Need.SYMPTOM)
     if last and word in (_ANSWER, _MORE):
         return Route(Need(last.need), state)
     chosen = _WORDS[word]

@@ -19,6 +19,7 @@ from coaching.goals.bounds import CannotPlan
 from coaching.goals.declining import answer_or_decline
 from coaching.goals.hearing import NO, YES
 from coaching.goals.plans import DAY
+from monitoring.planning.choosing import is_standing_order
 from participants.features import Feature
 
 ANSWERED, ASKED = Turn.Outcome.ANSWERED, Turn.Outcome.ASKED
@@ -37,6 +38,10 @@ _HOW_TO_ASK = (
     "“test whether an evening walk helps my sleep”."
 )
 _WHICH_DAY = r"\b(?:test day|(?:kind|type|sort) of day is (?:it|today|tomorrow)|(?:it|today|tomorrow) a usual day)\b"
+_ASKS = (
+    r"\?|\b(?:whether|if|wonder\w*|curious|test\w*|try|see|find out|effects?|impact)\b"
+    r"|(?:^|[.,:;!-] |\b(?:so|and|but|hey|hi|ok) )(?:does|do|would|will|can|could|is|are)\b"
+)
 _OF_A_RUNNING_ONE = r"\b(?:usual day|(?:kind|type|sort) of day|(?:stuck|kept) to|slipped|is it working|my trial)\b"
 
 
@@ -51,13 +56,20 @@ def fit(request: Request) -> Fit:
     )
     if re.search(reading.ASKS_FOR_A_TEST, plain):
         return Fit.PLAIN if question else Fit.POSSIBLE if "experiment" in plain else Fit.NO
-    if question and question.outcome and not re.match(r"(?:how|why|what|which|when)\b", plain):
+    if question and question.outcome and _wonders(request, plain):
         is_testable = reading.is_a_habit(question.change) and not designs.is_medicine(question.change, participant)
         if is_testable and not reading.is_on_record(question.change, participant):
             return Fit.POSSIBLE if reading.only_looks_back(plain, question.change) else Fit.PLAIN
     if re.search(_WHICH_DAY, plain) and keeping.running(participant):
         return Fit.PLAIN
     return Fit.POSSIBLE if re.search(_OF_A_RUNNING_ONE, plain) and keeping.running(participant) else Fit.NO
+
+
+def _wonders(request: Request, plain: str) -> bool:
+    """A story with a habit and a measure in it has the words of a question on cause, but asks none."""
+    if re.match(r"(?:how|why|what|which|when)\b", plain) or is_standing_order(request):
+        return False
+    return bool(re.search(_ASKS, plain))
 
 
 def answer(request: Request) -> Turn.Outcome:

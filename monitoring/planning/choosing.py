@@ -2,6 +2,7 @@
 
 import re
 
+from agents.language.text import normalise
 from agents.manager.wording import EVERY_ONE, is_enquiry
 from agents.memory import mentions
 from agents.memory.matching import best_matches, terms
@@ -9,9 +10,9 @@ from agents.team import Need, Request
 from monitoring import scheduling
 from monitoring.models import Task
 from monitoring.planning.changes import is_bare_timing, new_timing_in
-from monitoring.planning.clauses import orders, says
+from monitoring.planning.clauses import is_a_remark, orders, pieces_of, says, set_apart
 from monitoring.planning.places import tasks_by_place
-from monitoring.planning.reading import read_when
+from monitoring.planning.reading import read_request, read_when
 from monitoring.planning.when import When
 
 TASK_NOUNS = (
@@ -62,6 +63,25 @@ _NOT_THE_SUBJECT = terms(
     "same day place freeze unfreeze silence ice give rest break take bin axe quit reinstate"
 )
 _UNASKED = r"default|built in|automatic|standard"
+_OF_THE_PAST = r"(?:last|past) (?:\d+ )?(?:week|month|year|day)s?|this (?:month|year)|in 20\d\d|since"
+_DELIVERING = (
+    r"send|e?mail|report(?= (?:on|back|to me|my|how|what)\b)|summari[sz]e|recap|update me|keep me (?:posted|updated)"
+)
+_WISHING = (
+    r"(?:i|id|i would) (?:really |just )?(?:want|need|like|love|appreciate)|(?:can|could|may) (?:i|we) (?:have|get)"
+    r"|(?:itd|would) be (?:\w+ ){1,2}to (?:have|get|receive|see)|if i (?:could (?:have|get)|had|got)"
+    r"|(?:can|could|would|will) (?:you|u)(?: please)? (?:do|write|make|prepare|put together|set up)|any chance of"
+)
+_WISHES_A_REPORT = (
+    rf"(?:{_WISHING})(?: to (?:have|get|receive))? (?:me )?an? (?:\w+ ){{0,3}}"
+    r"(?:report|summary|recap|digest|overview|rundown|round ?up|breakdown)"
+)
+_WITHDRAWS = re.compile(
+    r"(?:(?:actually|oh|no|nah|ok|okay|wait|sorry|so|please|pls|just|i|you can|lets) )*"
+    r"(?:cancel|delete|remove|scrap|scratch|undo|bin|ditch|drop|forget(?: about)?|never ?mind|no need(?: for)?"
+    r"|(?:dont|do not|wont|no longer) (?:need|want|bother(?: with)?))"
+    r"(?: (?:it|that|this|the|1|reminder|report|task|after all|any ?more|now|actually|then|please|pls|thanks))*"
+)
 
 
 def orders_upkeep(text: str) -> bool:
@@ -93,19 +113,58 @@ def _is_an_afterthought(request: Request) -> bool:
     return not (is_enquiry(last.message) or asks_to_see(last.message) or orders_upkeep(last.message))
 
 
+def just_withdrawn(request: Request) -> Task | None:
+    """The task that the last turn made, if the message only calls it off. Nothing older is at stake then."""
+    pieces = [" ".join(re.findall(r"\w+", normalise(each))) for each in pieces_of(request.text)]
+    reasons = [each for each in pieces if not _WITHDRAWS.fullmatch(each)]
+    if len(reasons) == len(pieces) or not all(map(is_a_remark, reasons)) or names_a_time(request):
+        return None
+    last, mention = request.turn.previous(), mentions.latest(request.turn)
+    if not (last and mention and mention.is_fresh and mention.table == "task" and len(mention.ids) == 1):
+        return None
+    task = request.participant.tasks.filter(pk__in=mention.ids, created__gte=last.created).first()
+    reason = " ".join(reasons)
+    is_in_doubt = says(reason, r"keep|leave|for now|while|until|pause|memor\w+|note") or "awaits" in last.state
+    return None if is_in_doubt or any(each != task for each in named_tasks(request, reason) or ()) else task
+
+
 def names_a_time(request: Request) -> bool:
     return bool(read_when(request.text, request.today)[0])
+
+
+def orders_a_delivery(request: Request) -> bool:
+    """Whether it asks for something to be sent, with a repeat and a clock time, whatever story goes with that."""
+    text = request.text
+    if not (orders(text, _DELIVERING) or says(text, _WISHES_A_REPORT) or _ends_in_an_order(request)):
+        return False
+    asked = " ".join(each for each in pieces_of(text) if not re.match(r"(?i)(?:last|since)\b", each))
+    when = read_request(text, request.today).when
+    if when.weekdays:
+        # A weekly report is of the week before it.
+        asked = re.sub(r"(?i)\bthe (?:last|past) week\b", "", asked)
+    # A condition makes it an alert.
+    if says(set_apart(asked)[1], rf"{_OF_THE_PAST}|whenever|if(?! (?:you|possible|thats|i (?:could|had|got))\b)"):
+        return False
+    return bool(when.repeat and when.hours) and not orders_upkeep(text)
+
+
+def _ends_in_an_order(request: Request) -> bool:
+    """An order that follows its subject or its time has no "it" to lead back to them."""
+    if not says(request.text, _DELIVERING):
+        return False
+    return any(orders(read_when(piece, request.today)[1], _DELIVERING) for piece in pieces_of(request.text))
 
 
 def is_standing_order(request: Request) -> bool:
     """ "Every evening at nine, tell me how far I walked" ends in a question, and asks for no answer now."""
     text = request.text
+    if orders_a_delivery(request):
+        return True
     is_ordered = says(text, r"(?:send|tell|show|give|text|email) me|let me know|(?:want|like) to (?:see|know|get)")
     if not is_ordered or not says(text, "every|each"):
         return False
     when, _ = read_when(text, request.today)
-    is_of_the_past = says(text, r"(?:last|past) (?:\d+ )?(?:week|month|year|day)s?|this (?:month|year)|in 20\d\d|since")
-    return bool(when.repeat and when.has_time) and not is_of_the_past
+    return bool(when.repeat and when.has_time) and not says(text, _OF_THE_PAST)
 
 
 def named_tasks(request: Request, words: str) -> list[Task] | None:

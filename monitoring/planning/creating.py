@@ -18,11 +18,13 @@ from monitoring.planning.choosing import (
     corrects_the_last,
     is_standing_order,
     names_a_time,
+    orders_a_delivery,
     orders_upkeep,
 )
 from monitoring.planning.clauses import orders, says, set_apart
 from monitoring.planning.kinds import REMINDING, REPORTING, SENDING, asks_for_data
 from monitoring.planning.pointing import points_at_data, spelt_out
+from monitoring.planning.pronouns import with_answer, without_pronoun
 from monitoring.planning.reading import read_request, read_when
 from monitoring.planning.sending import wants_it_now
 from monitoring.planning.settling import Settled, settle
@@ -40,6 +42,8 @@ _MOST_QUESTIONS = 3
 def _claims(request: Request) -> bool:
     """Whether nothing but a new task can be meant, although "my steps every Sunday" reads like a question on data."""
     text = request.text
+    if orders_a_delivery(request):
+        return True
     if says(text, r"last (?:night|week|month|year)|yesterday|ago|what|when") or orders_upkeep(text):
         return False
     if not is_standing_order(request) and (is_enquiry(text) or not says(text, _PUSHING)):
@@ -62,7 +66,8 @@ def _fit(kind: str, request: Request) -> Fit:
         or corrects_the_last(request)
     ):
         return Fit.NO
-    if orders(text, CHANGING) or says(text, "instead"):
+    # After a question, "send that every Friday" is of its answer, and moves no task.
+    if (orders(text, CHANGING) and not is_enquiry(text)) or says(text, "instead"):
         return Fit.POSSIBLE if request.need == Need.TASK else Fit.NO
     is_timed = names_a_time(request)
     if request.need == Need.RECALL and not (says(text, "every|each|remind me") or orders(text, _MAKING)):
@@ -73,6 +78,10 @@ def _fit(kind: str, request: Request) -> Fit:
             return Fit.PLAIN if kind == Task.Kind.REMINDER else Fit.NO
         is_of_data = says(text, REPORTING) and not says(text, "remind me|reminder")
         return Fit.PLAIN if kind == Task.Kind.REMINDER or is_of_data else Fit.NO
+    if orders_a_delivery(request) and (
+        asks_for_data(f"send me {_subject_of(request)}") or points_at_data(request, _subject_of(request))
+    ):
+        return Fit.PLAIN if kind == Task.Kind.REPORT else Fit.NO
     remarks, asked = set_apart(text)
     is_only_stated = all(is_about_self(each.text) for each in clauses_of(text)) and not (
         says(text, "want|need|like") or (remarks and says(asked, f"{_MAKING}|{SENDING}"))
@@ -104,7 +113,7 @@ def _create(
     for place in places:
         try:
             own_answers = answers if place == places[0] else ()
-            clear.append((kinds[place], *_settled(request, kinds[place], parts[place], own_answers)))
+            clear.append((kinds[place], *_settled(request, kinds[place], parts[place], own_answers, asked)))
         except Unclear as question:
             unclear[place] = str(question)
     with transaction.atomic():
@@ -135,25 +144,25 @@ def _kinds_of(parts: Sequence[Part], chosen: str) -> list[str]:
     return kinds
 
 
-def _settled(request: Request, kind: str, part: Part, answers: tuple[str, ...]) -> tuple[str, Settled]:
+def _settled(request: Request, kind: str, part: Part, answers: tuple[str, ...], asked: str) -> tuple[str, Settled]:
     """Raises `Unclear`."""
-    when, what = _gathered(request, kind, part, answers)
+    when, what = _gathered(request, kind, part, answers, asked)
     what = what or "wake up" * says(part.words, "wake me")
     if not what:
         raise Unclear("What should I remind you of?" if kind == Task.Kind.REMINDER else "What should it cover?")
     return what, settle(when, what, now_of(request), request.participant.zone)
 
 
-def _gathered(request: Request, kind: str, part: Part, answers: tuple[str, ...]) -> tuple[When, str]:
+def _gathered(request: Request, kind: str, part: Part, answers: tuple[str, ...], asked: str) -> tuple[When, str]:
     """The request, with each answer laid over it."""
-    in_full = partial(spelt_out, request) if kind == Task.Kind.REPORT else str
-    when, what = part.when, in_full(part.what)
+    is_report = kind == Task.Kind.REPORT
+    when, what = part.when, spelt_out(request, part.what) if is_report else without_pronoun(part.what, asked)
     for answer in answers:
         if what:
             more, _ = read_when(answer, request.today, is_bare=True)
         else:
             said = read_request(answer, request.today)
-            more, what = said.when, in_full(said.what)
+            more, what = said.when, spelt_out(request, said.what) if is_report else with_answer(part.what, said.what)
         when = when.overlaid(more)
     return when, what
 
@@ -165,9 +174,10 @@ def _take_answer(kind: str, request: Request) -> Turn.Outcome | None:
     ):
         is_one_of_several = len(parts_of(request.state["asked"], request.today)) > 1
         return tell(request, [f"All right. Nothing{' more' * is_one_of_several} is scheduled."])
-    if is_enquiry(text) or (says(text, "remind me to") and read_request(request.state["asked"], request.today).what):
-        return None
     state = request.state
+    what = without_pronoun(read_request(state["asked"], request.today).what, state["asked"])
+    if is_enquiry(text) or (says(text, "remind me to") and what):
+        return None
     return _create(kind, request, state["asked"], (*state["answers"], text), state.get("waiting", ()))
 
 

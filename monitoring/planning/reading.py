@@ -16,6 +16,7 @@ from monitoring.planning.slips import mended
 from monitoring.planning.when import COUNT, Hour, Unclear, When, count_of
 
 _PROMPTING = r"(?:remind|ping|nudge|prompt|notify|alert|warn|buzz|text|message|wake|nag|bug|poke)"
+_WOULD_BE_NICE = r"it(?:['’]?d| would) be (?:\w+ ){1,2}(?:to|if(?= (?:you|i) could))"
 _WHAT_BEGINS = re.compile(
     rf"\b(?:{_PROMPTING} me|reminder)\b.*?(?= (?:to|about|that|of) (?!\d|(?:the|every|each) month))"
 )
@@ -25,6 +26,7 @@ _ASKING = re.compile(
     r"|also|and|then|just|so"
     r"|actually|let['’]?s|(?:can|could|would|will) (?:you|u|we|i)"
     r"|i(?: want| need| would like|['’]?d l(?:ike|ove))(?: you)?(?: to)?"
+    rf"|{_WOULD_BE_NICE}|i(?: would|['’]d) (?:really )?(?:appreciate|love)"
     r"|help me(?: remember)?|make sure(?: that)?(?: i)?"
     r"|keep me (?:posted|updated)(?: on)?|report(?= my)|(?:see|get)(?= how| my)|let me know|update me(?: on)?"
     r"|be reminded|don['’]?t let me forget|i don['’]?t want to (?:forget|miss)"
@@ -41,6 +43,7 @@ _ASKING = re.compile(
 )
 _TRAILING = re.compile(
     r"(?:(?:^|[\s,]+)(?:please|pls|thanks|thank you|cheers|and again|(?<=, )say"
+    r"|(?:waiting|ready) for me|(?<=, )(?:send|e?mail)(?: (?:it|that|me|over))*"
     r"|if you can|if possible|for me|to me|instead|from now on"
     r"|on (?:that|the same) day|repeating|and|on|at|for|then"
     r"|starting|reminder)"
@@ -48,7 +51,8 @@ _TRAILING = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_THE_ASKING = re.compile(
-    rf"(?<=[.!?]) |[,:] (?=(?:so |just |please |can you |could you )*(?:remind|any chance|{_PROMPTING} me))"
+    rf"(?<=[.!?]) |[,:] (?=(?:so |just |please |can you |could you )*"
+    rf"(?:remind|any chance|{_PROMPTING} me|send me (?:an?|my)\b|{_WOULD_BE_NICE}))"
 )
 # Words of time that may belong to what is to be said: "my weekly shop", "pack for the weekend", "with dinner".
 _OWN_WORDING = re.compile(
@@ -199,4 +203,7 @@ def _subject(rest: str) -> str:
         (is_asked, words) for is_asked, words in trimmed if not re.fullmatch(r"\W*|it|this|do (?:it|so)", words)
     ]
     asked = [words for is_asked, words in subjects if is_asked]
+    questions = [words for is_asked, words in subjects if not is_asked and re.match(r"(?i)how\b|what\b", words)]
+    if len(questions) == 1 and [words.lower() for words in asked] == ["that"]:
+        return questions[0]
     return ". ".join(asked or [_FORGETFUL.sub("", words) for _, words in subjects])

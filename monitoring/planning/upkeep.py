@@ -89,6 +89,8 @@ def _fit(upkeep: Upkeep, request: Request) -> Fit:
         return Fit.PLAIN if upkeep.name == "change" else Fit.NO
     if is_enquiry(text):
         return Fit.NO
+    if choosing.just_withdrawn(request):
+        return Fit.PLAIN if upkeep.name == "cancel" else Fit.NO
     is_ordered = orders(text, upkeep.verbs) or (upkeep.name == "change" and says(text, "instead"))
     if upkeep.name == "change" and choosing.orders_upkeep(text):
         return Fit.NO
@@ -107,6 +109,8 @@ def _fit(upkeep: Upkeep, request: Request) -> Fit:
 def _run(upkeep: Upkeep, request: Request) -> Turn.Outcome:
     text = request.text
     scheduling.give_defaults(request.participant)
+    if upkeep.name == "cancel" and (made := choosing.just_withdrawn(request)):
+        return upkeep.act(request, [made], text)
     words = _target_words(upkeep, request, text)
     tasks = choosing.tasks_meant(request, words)
     if not tasks:
