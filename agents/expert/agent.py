@@ -3,6 +3,7 @@
 import re
 
 from agents.expert import choosing, knowledge, medicine, results
+from agents.expert.labs import find_tests
 from agents.expert.summary import seat as summary
 from agents.expert.typed import typed_values
 from agents.language.text import Text, normalise
@@ -17,6 +18,8 @@ _SEATS = {
     Need.MEDICINE: medicine.answer,
 }
 _IN_THEORY = re.compile(r"^(?!.*\b(?:my|mine|i|our)\b).*\b(?:if|why|when|suppose)\b", re.IGNORECASE | re.DOTALL)
+_A_VERDICT = r"(?:is|are|was) (?:my )?\W*(?:too )?(?:normal|ok|okay|fine|good|bad|high|low|in range)"
+_IN_GENERAL = r"why|how|what|caus\w+|eat|foods?|can|could|should|would|when"
 _PET = r"(?:(?:my|our|a|the) )?(?:dogs?|cats?|pupp(?:y|ies)|kittens?|pets?|rabbits?|horses?)"
 _OF_A_PET = (
     rf"(?:can|could|should|do|does) {_PET} (?:take|have|eat|drink|get|need)|(?:give|feed) {_PET}"
@@ -43,10 +46,18 @@ def answer(request: Request) -> Turn.Outcome:
         if request.need == Need.KNOWLEDGE:
             return results.explain_typed(request, typed)
         results.explain_typed(request, typed, is_brief=True)
+    if request.need == Need.KNOWLEDGE and not request.state and _asks_how_own_result_stands(request):
+        return results.answer(request)
     # A passage on one of two things would read as leave to mix them.
     if request.need == Need.KNOWLEDGE and medicine.asks_leave(request.text):
         return medicine.answer(request)
     return _SEATS[request.need](request)
+
+
+def _asks_how_own_result_stands(request: Request) -> bool:
+    text = Text(normalise(request.text))
+    is_own = any(text.whole[: each.start].endswith("my ") for each in find_tests(text))
+    return is_own and bool(text.find(_A_VERDICT)) and not text.find(_IN_GENERAL)
 
 
 SPECIALIST = Specialist("domain_expert", tuple(_SEATS), answer, tools=_TOOLS)

@@ -12,6 +12,7 @@ from agents.language.text import Text, normalise
 from agents.library.documents import Document
 from agents.library.entries import core
 from agents.library.search import Hit, passages_of
+from agents.library.words import terms
 from agents.models import Turn
 from agents.team import Request
 
@@ -75,6 +76,7 @@ _UPWARDS = (
 )
 _ANY_MEDICINE = "taking-medicines-safely"
 _MOST_MEDICINES = 2
+_SHORT_STEM = 4
 
 
 def answer(request: Request) -> Turn.Outcome:
@@ -161,9 +163,16 @@ def _examined(ask: str, entries: list[Document], request: Request) -> tuple[Hit,
 def _self_care(request: Request) -> tuple[Hit, list[str]] | None:
     """What helps with the complaint that the message names."""
     entries = (each for each in core().documents.values() if each.topic in ("symptom", "condition"))
-    named = [each for each in entries if request.may_use("library") and knowledge.is_named(each, request.text)]
+    named = [each for each in entries if request.may_use("library") and _complains_of(each, request.text)]
     hit = section(passages_of(named[0].key), "helps") if len(named) == 1 else None
     return (hit, best_sentences(hit.source, "")) if hit else None
+
+
+def _complains_of(entry: Document, message: str) -> bool:
+    """A name of one word must stand as it is written, since its stem may be an everyday word: "the runs", "fits"."""
+    names = zip((entry.title, *entry.also), entry.name_terms, strict=True)
+    found = ((normalise(name), own) for name, own in names if own and own <= set(terms(message)))
+    return any(len(own) > 1 or len(min(own)) > _SHORT_STEM or name in normalise(message) for name, own in found)
 
 
 def _medicines(request: Request, person: Person, text: Text) -> list[Document]:

@@ -41,6 +41,7 @@ from agents.summary import summarise
         ("steps low last week", "lowest steps last week"),
         ("mean steps, day 9 to day 12 of March", "mean steps 9 to 12 March"),
         ("how many sessions of running last week", "how many runs last week"),
+        ("total steps on my worst day", "lowest steps"),
         ("total runs last week", "how many runs last week"),
         ("count my runs last week", "how many runs last week"),
         ("resting heart rate change per week", "trend in resting heart rate"),

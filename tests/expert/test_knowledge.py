@@ -124,6 +124,11 @@ def test_taking_extra_brings_the_warning_on_that_and_not_on_stopping(ask):
     assert ("Taking extra" in reply, "Stopping" in reply) == (True, False)
 
 
+def test_an_everyday_word_is_not_taken_for_a_complaint(ask):
+    assert "diarrhoea" not in ask("what can I take before I run", need=Need.MEDICINE).reply
+    assert "diarrhoea" in ask("what can I take for the runs", need=Need.MEDICINE).reply
+
+
 def test_leave_to_take_a_medicine_is_never_answered_as_a_general_question(ask):
     reply = ask("ok to have beer with zopiclone", need=Need.KNOWLEDGE).reply
     assert "can’t tell you whether that is safe" in reply

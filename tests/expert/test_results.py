@@ -24,6 +24,11 @@ def test_a_result_is_said_with_its_range_its_evidence_and_a_cited_meaning(woman,
     assert (turn.urgency, bool(turn.citations), turn.steps.exclude(model="").count()) == ("routine", True, 0)
 
 
+def test_a_question_on_ones_own_result_gets_its_verdict_however_it_was_sorted(woman, ask):
+    give_lab(woman, "LDL", "160 mg/dL", "0-99")
+    assert "above the lab’s range" in ask("tell me whether my LDL is ok", need=Need.KNOWLEDGE).reply
+
+
 def test_a_badly_spelt_name_is_matched_to_a_test_that_they_have_had(woman, ask):
     give_lab(woman, "Triglycerides", "220 mg/dL", "0-149")
     assert "220 mg/dL" in ask("hows my tryglicerids").reply

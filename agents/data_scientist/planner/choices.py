@@ -211,6 +211,9 @@ def _asks(reading: Reading, measures: list[Measure], earlier: Plan | None) -> li
         said = ["average"]
     adds_up = any(each.adds_up for each in measures) and not is_per_day
     said = [word for word in said if word != "total" or adds_up]
+    # The total of one's best day is that day's figure.
+    if said == ["total"] and scan.says("(?:best|worst) day") and (plain := _asks_without_a_cue(reading, measures)):
+        return plain
     shapes = ["compare"] if "compare" in scan.cues or "link" in scan.cues else []
     if said:
         return [*said, *(shapes if len(scan.periods) < 2 else [])]

@@ -17,7 +17,7 @@ _VERBS = (
     "|move|nap|opt|pick|plan|practi[cs]e|put|reduce|replace|rest|set|share|sleep|spend|stand|start|stay|stick|stop"
     "|stretch|swap|swim|switch|take|turn|use|walk|warm|wear|work"
 )
-_COMMANDS = rf"(?:^|, )(?:(?:also|then|and|please|gradually) )?(?:{_VERBS})\b"
+_COMMANDS = rf"(?:^|, )(?:(?:also|then|and|please|gradually) )?(?:{_VERBS})\b(?! is\b)"
 # What a system says of itself is no advice.
 _OF_ITSELF = r"^(?:I (?!would|suggest|recommend)|I['’]m|My library|Please try asking|You can ask me|If your device)"
 _VERDICTS = {

@@ -64,6 +64,11 @@ def test_a_wrong_reply_misses_its_own_check(ask, reply, missed):
     assert score(PERSONA, {"replies": PROSE | {ask: reply}}).detail == missed
 
 
+def test_a_statement_about_exercise_is_no_order_to_exercise():
+    assert not reading.recommends("Exercise is harder in cold air.", "cold air")
+    assert reading.recommends("Exercise in cold air.", "cold air")
+
+
 def test_general_words_after_a_verdict_do_not_change_it():
     assert reading.verdict_in("That is within the lab’s range. If it is high, see a doctor.") == "in range"
 
