@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,6 +20,12 @@ def pytest_sessionstart(session):
         services.enter_context(provide(("database", "redis"), migrate=False, durable=False))
     except HalewiseError as error:
         pytest.exit(str(error), returncode=1)
+
+
+def pytest_collection_finish(session):
+    """What has been imported by now lives to the end, so the collector need not look at it again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 @pytest.fixture

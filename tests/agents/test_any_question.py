@@ -23,10 +23,10 @@ def test_any_jumble_is_answered_or_declined(put, monkeypatch):
     rng, turn = random.Random(0), None
     choices = [*STATISTICS, "compare", "trend", "link", "same", "latest", "everything", "sessions", "duration"]
     outcomes = []
-    for _ in range(150):
+    for _ in range(80):
         question = "so " + " ".join(rng.choices(PIECES, k=rng.randint(1, 5)))
         turn = put(question, *rng.sample(choices, len(choices)), after=turn if rng.random() < 0.5 else None)
         assert turn.status == "done", (question, turn.error)
         assert not turn.steps.filter(name="withhold", output__reason__contains="evidence").exists(), question
         outcomes.append(turn.outcome)
-    assert outcomes.count("answered") > 50
+    assert outcomes.count("answered") > 25

@@ -22,10 +22,12 @@ PATIENCE_SECONDS = 180
 
 def eventually(condition):
     """The limit only keeps a broken run from hanging."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline, pause = time.monotonic() + PATIENCE_SECONDS, 0.05
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
+        time.sleep(pause)
+        # Asking a starting server ten times a second takes the core that it needs.
+        pause = min(pause * 1.5, 1)
     return result
 
 
