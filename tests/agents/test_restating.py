@@ -64,6 +64,11 @@ def test_each_change_of_meaning_is_found(person):
         ("Grim. How many runs did I do?", "total run distance", "loses the count"),
         ("How many nights was my sleep under 6 hours?", "how many nights of sleep", "loses the limit"),
         ("What is my sister's sleep?", "average sleep", "loses whose it is"),
+        ("How many nights in May was my sleep under 6 hours?", "how many nights of sleep in May", "loses the limit"),
+        ("What is my median sleep ever?", "average sleep", "loses the statistic"),
+        ("How many steps did I do in Ghent?", "total steps per day", "loses a condition"),
+        ("How many steps did I do in Ghent?", "total steps in Ghent", ""),
+        ("What is my hrv? Count only the foggy days.", "average hrv", "loses a condition"),
         ("What is my hrv?", "average heart rate", "loses the measure"),
         ("What is my sleep after curry?", "average sleep", "loses a condition"),
     ]

@@ -27,6 +27,9 @@ _COUNTS = r"how many|number of|how often|count"
 # What a restatement may not lose, if the clause that asks has it, nor bring in, unless the message has it.
 _MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"])
 _WEEKDAYS = rf"week ?(?:end|day)s?|{WEEKDAY}s?"
+_A_CONDITION = r"when|while|during|with\w*|after|(?<!\d )(?:days|nights)|(?<!per )day|exclud\w+|except"
+_AT_A_PLACE = r"\b(?:in|at|on|around) (?:the |my |an? )?$"
+_SOME_DAYS_ONLY = r"only (?:\w+ ){0,3}(?:days|nights)|exclud\w+|except|leav\w+ out|not counting"
 _UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row"])
 _OF_A_PERIOD = re.compile(rf"\b(?:\d+|{MONTH}|{WEEKDAY}|last|past|yesterday|today)")
 
@@ -85,6 +88,8 @@ def fault_in(restated: str, message: str, records: Records) -> str:
     short, whole = read_piece(restated, "", records), read_piece(message, "", records)
     if not short.has_subject:
         return "names no measure"
+    if whole.says(_SOME_DAYS_ONLY) and not short.says(f"{_A_CONDITION}|{_WEEKDAYS}"):
+        return "loses a condition"
     return _added(short, whole) or next(filter(None, (_lost(short, each) for each in _asking(message, records))), "")
 
 
@@ -136,22 +141,23 @@ def _is_said(part: str, whole: Piece) -> bool:
 
 
 def _lost(short: Piece, asking: Piece) -> str:
-    if asking.periods and not short.periods and not short.says(_WEEKDAYS):
-        return "loses the period" if any(each.period.start for each in asking.periods) else ""
+    if any(each.period.start for each in asking.periods) and not (short.periods or short.says(_WEEKDAYS)):
+        return "loses the period"
     if any(asking.says(mark) and not short.says(mark) for mark in _MARKS):
         return "loses the statistic"
     if _counts(asking) and not (short.says(_COUNTS) or (short.activities and not short.names)):
         return "loses the count"
-    if _counts(asking) and asking.quantities and not short.quantities and not short.periods:
+    if _counts(asking) and asking.quantities and not short.quantities:
         return "loses the limit"
     if asking.says(SOMEONE_ELSE) and not asking.says("i|me") and not short.says(SOMEONE_ELSE):
         return "loses whose it is"
     if asking.names and not any(_is_kept(asking.words[each.start : each.end], short) for each in asking.names):
         return "loses the measure"
     scan = _scan_of(asking)
-    conditions = [word for word in scan.unknown_words() if scan.is_a_condition(word)]
-    conditions = [word for word in conditions if not re.fullmatch(_UNDERSTOOD, word[0])]
-    return "loses a condition" if conditions and not short.says(r"when|while|during|with\w*|after|days?") else ""
+    unknown = [word for word in scan.unknown_words() if not re.fullmatch(_UNDERSTOOD, word[0])]
+    places = [word for word in unknown if re.search(_AT_A_PLACE, asking.words[: word.start()])]
+    is_narrowed = any(map(scan.is_a_condition, unknown)) or any(word[0] not in short.words for word in places)
+    return "loses a condition" if is_narrowed and not short.says(_A_CONDITION) else ""
 
 
 def _counts(piece: Piece) -> bool:

@@ -104,7 +104,7 @@ EVERYDAY = frozenset(
     kinda sorta pretty very quite whole entire single 1 ago back duration length percent percentage share change
     changed changes changing improve improved improving improvement increase increased increasing decrease decreased
     decreasing drop dropped dropping rise rising risen fall falling lose lost losing
-    loss kind stretch span interval progress affect affects affected
+    loss kind stretch span interval numbers records progress affect affects affected
     effect impact impacts influence influences help helps matter matters depend depends vary varies varied variation
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
