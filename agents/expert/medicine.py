@@ -170,8 +170,8 @@ def _self_care(request: Request) -> tuple[Hit, list[str]] | None:
 
 def _complains_of(entry: Document, message: str) -> bool:
     """A name of one word must stand as it is written, since its stem may be an everyday word: "the runs", "fits"."""
-    names = zip((entry.title, *entry.also), entry.name_terms, strict=True)
-    found = ((normalise(name), own) for name, own in names if own and own <= set(terms(message)))
+    names, said = zip((entry.title, *entry.also), entry.name_terms, strict=True), set(terms(message))
+    found = ((normalise(name), own) for name, own in names if own and own <= said)
     return any(len(own) > 1 or len(min(own)) > _SHORT_STEM or name in normalise(message) for name, own in found)
 
 

@@ -29,4 +29,4 @@ def test_any_jumble_is_answered_or_declined(put, monkeypatch):
         assert turn.status == "done", (question, turn.error)
         assert not turn.steps.filter(name="withhold", output__reason__contains="evidence").exists(), question
         outcomes.append(turn.outcome)
-    assert outcomes.count("answered") > 25
+    assert outcomes.count("answered") > len(outcomes) / 3

@@ -14,13 +14,7 @@ from agents.data_scientist.planner.own_names import own_words
 from agents.data_scientist.planner.pieces import Piece, cut, read_piece
 from agents.data_scientist.planner.reading import read
 from agents.data_scientist.planner.refusals import NotAboutFigures, Untracked
-from agents.data_scientist.planner.restating import (
-    clause_like,
-    fault_in,
-    in_words_of,
-    is_plain,
-    restate,
-)
+from agents.data_scientist.planner.restating import clause_like, fault_in, in_words_of, is_plain, restate
 from agents.data_scientist.planner.rewordings import reworded
 from agents.data_scientist.planner.scan import Scan, scan_question
 from agents.data_scientist.rows import Records
@@ -112,9 +106,10 @@ def _with_words_explained(
 
 def _restated(message: str, records: Records, recorder: Recorder) -> str:
     """Empty if the model's words cannot be trusted."""
-    plain = _corrected(message, records)
+    spelt = _spelt(message, records)
+    plain = reworded(spelt)
     # Code mends a slip better than the model, which reads a story better as it was written.
-    written = restate(message if len(cut(plain)) > 1 else _spelt(message, records), recorder)
+    written = restate(message if len(cut(plain)) > 1 else spelt, recorder)
     restated = in_words_of(plain, _corrected(written, records), records)
     if fault := fault_in(restated, plain, records):
         recorder.note("restatement_unused", {"text": restated}, {"reason": fault})
