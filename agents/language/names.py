@@ -35,7 +35,8 @@ _EVERYDAY = (
     (r"sdnn(?: hrv)?|hrv sdnn", "hrv_sdnn", ""),
     (r"(?:heart(?: ?rate)?|hr) variability|hrv", "hrv_rmssd hrv_sdnn", ""),
     (
-        rf"rest(?:ing)? (?:{_HEART}|heart|rate)|rhr|{_HEART} (?:at rest|(?:when|while) resting)",
+        rf"rest(?:ing)? (?:{_HEART}|heart|rate)|rhr"
+        rf"|{_HEART} (?:(?:at|in|of|on) (?:rest|repose)|(?:when|while|in) resting)",
         "resting_heart_rate",
         "",
     ),
@@ -51,7 +52,7 @@ _EVERYDAY = (
         "active_zone_minutes exercise_minutes very_active_minutes",
         "active_zone_minutes",
     ),
-    (r"sedentary|sitting|sit|sat(?= (?:around|down|still))|inactive", "sedentary_minutes", ""),
+    (r"sedentary|sitting(?! at\b)|(?<=i )sit|sat(?= (?:around|down|still))|inactive", "sedentary_minutes", ""),
     (r"sleep (?:quality )?scores?", "sleep_score", ""),
     (r"sleep quality|quality of (?:my )?sleep", "sleep_score sleep_efficiency", ""),
     (r"(?:sleep )?efficiency", "sleep_efficiency", ""),
@@ -78,7 +79,8 @@ _EVERYDAY = (
     (r"body fat(?: percent(?:age)?)?", "body_fat", ""),
     (r"(?:body|skin) temp(?:erature)?|(?<=my )temp(?:erature)?", "body_temperature", ""),
     (
-        r"(?:body )?weight(?! (?:training|lifting|sessions?))|weigh(?:ed|ing|s)?(?: ins?)?|heaviest|lightest",
+        r"(?:body )?weight(?! (?:training|lifting|sessions?))|weigh(?:ed|ing|s)?(?: ins?)?"
+        r"|heavie(?:st|r)|lighte(?:st|r)(?! sleep)|how heavy|(?<=the )scales?(?= (?:say|said|show|read))",
         "weight",
         "",
     ),

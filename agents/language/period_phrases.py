@@ -217,7 +217,8 @@ PATTERNS: tuple[tuple[str, Callable[[Match, Clock], Period]], ...] = (
         _calendar,
     ),
     (
-        r"(?:(?<=over )|(?<=for )|(?<=of ))(?P<which>the) (?P<grain>weekend|month|year)(?! (?:of|before|after))",
+        r"(?:(?<=over )|(?<=for )|(?<=of ))(?P<which>the) (?P<grain>weekend|month|year|(?<=start of the )week)"
+        r"(?! (?:of|before|after))",
         _calendar,
     ),
     (r"(?P<grain>week|month|year) to date", lambda m, clock: around(clock.today, grain_of(m), f"this {m[1]}")),

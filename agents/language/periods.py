@@ -27,6 +27,10 @@ WEEKDAY_SPAN = (
     rf"(?<!last )(?:from )?(?P<first>{_ANY_DAY})s? (?:(?:to|through|until|till|-) )?(?P<last>{_ANY_DAY})s?"
     rf"(?! (?:the )?{NTH} (?:of )?{MONTH})(?! {MONTH} \d)(?! the \d)"
 )
+_TO_NOW = (
+    r",? ?(?:(?:up )?(?:to|until|till|through|-) ?(?:now|(?:the )?present|this day|date)|and now(?=\W*$)"
+    r"|onwards?|forwards?|on(?= ?[?.!]*$))"
+)
 NAMED_WEEK = r"(?:the )?(?P<which>last|past|previous|this|current) week"
 
 
@@ -103,8 +107,12 @@ def _narrow(text: Text, found: FoundPeriod) -> FoundPeriod:
         return FoundPeriod(match.start(), found.end, period)
     if found.period.is_one_day and (match := text.take_before(found.start, r"(?:the )?(?P<grain>weekend|week) of")):
         return FoundPeriod(match.start(), found.end, around(start, grain_of(match)))
-    if match := text.take_before(found.start, r"(?:the )?(?:start|beginning) of"):
-        return FoundPeriod(match.start(), found.end, days(start, start if "since" in text.whole else start + DAY * 9))
+    if match := text.take_before(found.start, r"(?:the )?(?:very )?(?P<edge>start|beginning|end) of"):
+        # As a bound it is one day. Otherwise it is about a third of a month.
+        is_bound = re.search(r"\b(?:since|from|between|and|to|until|till|through|by) $", text.rest[: match.start()])
+        length = DAY * (0 if is_bound else min(9, (end - start).days))
+        period = days(end - length, end) if match["edge"] == "end" else days(start, start + length)
+        return FoundPeriod(match.start(), found.end, period)
     return found
 
 
@@ -128,8 +136,14 @@ def _join_ranges(text: Text, found: list[FoundPeriod]) -> list[FoundPeriod]:
 
 def _is_range(text: Text, first: FoundPeriod, second: FoundPeriod) -> bool:
     link, before = text.rest[first.end : second.start].strip(), text.rest[: first.start]
+    # The hyphen of "Jan-Mar" has become a space.
+    if not link and first.period.grain == second.period.grain == "month":
+        return not re.search(r"\b(?:compar|differ)", text.whole)
     if re.search(r"\b(compar\w*|differ\w*|chang\w*|improv\w*|(go|gone|went) (up|down))\b", before):
         return link in ("-", "through", "until", "till")
+    link = re.sub(
+        r"^up |,? ?(?:up )?(?:to|through) and including$", lambda found: "" if found[0] == "up " else "to", link
+    )
     return link in ("-", "to", "through", "until", "till") or (link == "and" and before.endswith("between "))
 
 
@@ -165,7 +179,11 @@ def _resolve(match: Match, found: list[FoundPeriod], clock: Clock) -> FoundPerio
 
 def _open_end(text: Text, found: FoundPeriod, clock: Clock) -> FoundPeriod:
     start, end = found.period.start, found.period.end
-    match = start and text.take_before(found.start, r"since|after|before|until|up to|prior to")
+    if start and (onwards := text.take_after(found.end, _TO_NOW)):
+        lead = text.take_before(found.start, r"from|since|between")
+        period = days(start, max(start, clock.today), f"since {calendar.write_date(start)}")
+        return FoundPeriod(lead.start() if lead else found.start, onwards.end(), period)
+    match = start and text.take_before(found.start, r"since|after|before|until|till|up to|prior to")
     if not (match and start):
         return found
     word = match[0].strip()
@@ -173,6 +191,6 @@ def _open_end(text: Text, found: FoundPeriod, clock: Clock) -> FoundPeriod:
         first = start if word == "since" else end + DAY
         period = days(first, max(first, clock.today), f"since {calendar.write_date(first)}")
     else:
-        last = end if word in ("until", "up to") else start - DAY
+        last = end if word in ("until", "till", "up to") else start - DAY
         period = calendar.up_to(last)
     return FoundPeriod(match.start(), found.end, period)

@@ -49,7 +49,7 @@ _ASKS = (
 _NARROWS = (
     r"only (?:want|care|count|need|interested|the|on|in|for|those|include|look)\w*|(?:want|need) (?:only|just)|except"
     r"|exclud\w+|includ\w+|ignor\w+|leav(?:e|ing) out|left out|skip|without|counts?(?<!step count)|counting"
-    r"|apart from|i meant?|interested in|care about|(?:talking|asking|thinking) (?:about|of)|referring"
+    r"|apart from|i meant?|interested in|care about|(?:talking|asking|thinking) (?:about|of)(?! \w+ing)|referring"
     r"|specifically|only$|never mind|^the (?:days?|nights?|week|month|time) (?:i|we|that|where|with|of|after|before)"
 )
 # These narrow a question only if it does not say itself which days it is about.

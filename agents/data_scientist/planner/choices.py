@@ -9,7 +9,7 @@ from agents.data_scientist.plan import Plan, Statistic
 from agents.data_scientist.planner.reading import Reading
 from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.terse import is_terse_figure
-from agents.data_scientist.planner.vocabulary import JOINING
+from agents.data_scientist.planner.vocabulary import JOINING, OVER_TIME
 from agents.data_scientist.rows import Records
 from agents.language.names import ActivityName
 
@@ -45,8 +45,10 @@ _HOW_MUCH_CHANGE = (
 _UNEVENNESS = r"var(?:y|ies|ied|iation|iable)|consisten\w+|spread|steady|regular|stable|up and down|all over"
 _PER_DAY = r"(?:per |\w+ ?/ ?)(?:day|night)"
 _LENGTHS = r"kms?|miles?|kilomet\w+|met(?:er|re)s"
-_BEFORE_A_COUNT = r"\b(?:how many(?: of(?: \w+){0,2})?|(?:number|count) of(?: my)?|count(?: up)?(?: the| my| all)*) $"
-_RATE_OF_CHANGE = r"chang\w+|loss|los(?:e|ing)|gain\w*|mov(?:ed|ing)|ris(?:e|ing)|fall\w*|dropp?\w*|(?:in|de)creas\w+"
+_BEFORE_A_COUNT = (
+    r"\b(?:how many(?: more| fewer| less| extra| of(?: \w+){0,2})?"
+    r"|(?:number|count) of(?: my)?|count(?: up)?(?: the| my| all)*) $"
+)
 _DURATIONS = r"how long|duration|time(?! (?:did|do) i)|minutes|mins|hours|hrs"
 
 
@@ -98,6 +100,9 @@ def _measures(reading: Reading, records: Records, earlier: Plan | None) -> dict[
             fields = [earlier.selection.measure.field]
         return {_FIELD_LABELS.get(key, key): Measure(field=key, activities=kinds) for key in fields}
     tested = [each.measure for each in reading.conditions if each.measure]
+    if earlier and earlier.selection.measure.of_workouts and is_far != is_timed and not scan.quantities:
+        key = "distance" if is_far else "duration"
+        return {key: earlier.selection.measure.model_copy(update={"field": key})}
     if is_far and not earlier:
         return {"distance": Measure(metric="distance")}
     if earlier and not (tested and _counted(reading, tested[0].of_workouts) and scan.names):
@@ -145,7 +150,8 @@ def _counted(reading: Reading, of_workouts: bool) -> list[str]:
         or _is_a_total_of_sessions(scan, each)
         for each in scan.activities
     )
-    if counts_workouts or scan.says(r"how many times|number of times|how often|how frequently|how many(?= ?\??$)"):
+    is_left_open = scan.says(r"how many(?= ?\??$)") and not (scan.group or scan.cues & {"mean", "highest", "lowest"})
+    if counts_workouts or is_left_open or scan.says(r"how many times|number of times|how often|how frequently"):
         return ["workouts" if of_workouts else "days"]
     return []
 
@@ -194,7 +200,7 @@ def _asks(reading: Reading, measures: list[Measure], earlier: Plan | None) -> li
     if counted := _counted(reading, of_workouts):
         return counted
     said = [word for word, statistic in STATISTICS.items() if statistic in scan.cues]
-    if scan.per == "week" and not scan.group and len(scan.periods) < 2 and scan.says(_RATE_OF_CHANGE):
+    if scan.per == "week" and not scan.group and len(scan.periods) < 2 and scan.says(OVER_TIME):
         return ["trend"]
     if (
         any(each.metric in _SLOW_METRICS for each in measures[:1])

@@ -61,7 +61,7 @@ def without_figure(piece: Piece, *, keeps_limits: bool = False, names_statistic:
         return piece.words
     before, after = re.sub(rf"\b{_ROUGHLY}", "", piece.words[: claimed.start]), piece.words[claimed.end :]
     unit = " ".join(re.findall(r"(?<![\w/])[a-z/]{2,}", piece.words[claimed.start : claimed.end]))
-    if _is_a_count(claimed, piece):
+    if is_a_count(claimed, piece):
         return f"{before}how many {unit}".rstrip() + after
     if keeps_limits or before.endswith((" a ", " an ")) or re.match(r" (?:days?|nights?)\b", after):
         return piece.words
@@ -80,7 +80,7 @@ def names_a_statistic(piece: Piece) -> bool:
     return piece.says(_STATISTIC)
 
 
-def _is_a_count(claimed: Quantity, piece: Piece) -> bool:
+def is_a_count(claimed: Quantity, piece: Piece) -> bool:
     is_of_workouts = not (claimed.unit or claimed.is_k) and any(
         each.start == claimed.end + 1 for each in piece.activities
     )

@@ -13,11 +13,14 @@ from agents.language.quantities import Quantity, find_quantities
 from agents.language.text import Inexpressible, Text
 
 _ASKING = r"(?:how (?:many|much|far|long|often|did|was|about)|whats|what (?:was|is|did|were|about)|(?:can|could) you)\b"
+# Some speakers leave the question word where its answer would stand: "my pulse is how much?"
+_LEAVE_IT_OPEN = "and but so is was are were by for of ran slept burned took weighed"
+_NOT_IN_PLACE = "".join(rf"(?<!\b{word})" for word in _LEAVE_IT_OPEN.split())
 _BREAK = re.compile(
     r"((?:[.!?;:,]+|\)[.!?,]*)(?: |$)|(?<!\d) - | ?\("
     r"| (?=(?:and|but) (?:i|im|ive|it|we|my \w+ (?:is|says|wants|asked))\b|so (?:that )?i can\b)"
     r"| (?=(?:because|cos|coz|cause) (?:\w+ ){1,4}(?:ask|want|need|curious|wonder))"
-    rf"|(?<!\band)(?<!\bbut)(?<!\bso) (?=(?:(?:and|but|so) )?{_ASKING}))"
+    rf"|{_NOT_IN_PLACE} (?=(?:(?:and|but|so) )?{_ASKING}))"
 )
 
 

@@ -25,14 +25,27 @@ from agents.steps import Recorder
 NOT_ABOUT_DATA = "I couldn’t find a figure in your wearable data that answers that."
 _CONTINUES = (
     r"^\W*(?:(?:ok|okay|thanks|cool|nice|great|hmm|oh|so|right|well|yeah|lol|haha)\W+)*"
-    r"(?:and|(?:what|how) about|same|now|also|just|only|but)\b"
+    r"(?:and|(?:what|how) about|(?:do )?(?:the )?same|now|also|just|only|but|what if|(?:make|change) (?:that|it)|try)\b"
+    r"|\b(?:too|as well|instead)(?:\W+please)?\W*$"
 )
 _AN_AMOUNT = r"how (?:many|much|long|often)(?! (?:km|kms|kilomet\w+|miles)\b)"
 _SOUTHERN_ZONES = re.compile(r"Australia/|Antarctica/|Argentina/|Auckland|Johannesburg|Sao_Paulo|Santiago|Montevideo")
 
 
 def scan_for(question: str, records: Records, last_plan: Plan | None) -> Scan:
-    return scan_question(_corrected(question, records), _clock(records, last_plan), records.activities, records)
+    plain = _corrected(question, records)
+    plain = _with_span_of(last_plan, plain) if last_plan else plain
+    return scan_question(plain, _clock(records, last_plan), records.activities, records)
+
+
+def _with_span_of(last_plan: Plan, plain: str) -> str:
+    """After a question on the last ten days, "make that 40 days" and "the past 15" are as many days back."""
+    if not last_plan.selection.period.label.startswith("in the last") or not re.search(_CONTINUES, plain):
+        return plain
+    plain = re.sub(r"\b(last|past) (\d+)(?=\W*$)", r"\1 \2 days", plain)
+    return re.sub(
+        r"\b(that|it|to|about|and|now|try|for) (\d+ (?:days|nights|weeks|months))\b(?! ago)", r"\1 the last \2", plain
+    )
 
 
 def parts_of(message: str, records: Records) -> Parted:
@@ -85,7 +98,8 @@ def _is_roundabout(message: str, parted: Parted, records: Records, last_plan: Pl
         return False
     stands_alone = len(cut(parted.question)) == 1 and parted.question.rstrip("?.! ") in plain
     stands_alone = stands_alone and not any(each.has_subject for each in parted.remarks)
-    return not (is_plain(scan) and (is_one_clause or stands_alone or parted.is_a_claim))
+    is_a_list = parted.question == plain and not re.search(r"[.!?] |\b(?:i|im|ive|my)\b", plain)
+    return not (is_plain(scan) and (is_one_clause or stands_alone or is_a_list or parted.is_a_claim))
 
 
 def _explained(message: str, parted: Parted, records: Records, recorder: Recorder) -> str:
@@ -125,7 +139,8 @@ def plan_question(
     `is_routed` says that the model has already taken it for a question on data, and need not be asked that again.
     """
     parted, clock = parts_of(question, records), _clock(records, last_plan)
-    scan = scan_question(parted.question, clock, records.activities, records)
+    asked = _with_span_of(last_plan, parted.question) if last_plan else parted.question
+    scan = scan_question(asked, clock, records.activities, records)
     if scan.unknown_words() or parted.remarks:
         explained = _with_words_explained(scan, records, recorder, parted.remarks, may_follow_up=last_plan is not None)
         scan = scan_question(explained, clock, records.activities, records)

@@ -13,6 +13,16 @@ _POINTER = re.compile(
 _SOME_DAYS = r"some|few|several|most|twice|times|often|days|nights|evenings|mornings|every|whenever|when"
 
 
+def fills_its_period(told: Piece) -> bool:
+    """Whether a remark is of every day from one date to another."""
+    if len(told.periods) != 1 or told.quantities:
+        return False
+    found = told.periods[0]
+    before = told.words[: found.start]
+    is_spanned = found.period.grain == "days" or re.search(r"\b(?:all|whole|throughout)(?: of)? $", before)
+    return bool(is_spanned) and not re.search(rf"\b(?:{_SOME_DAYS})\b", before + told.words[found.end :])
+
+
 def with_period_of(told: Piece, words: str) -> str:
     """`words` are unchanged unless they point back to just the period that `told` names."""
     pointer = _POINTER.search(words)

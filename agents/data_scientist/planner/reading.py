@@ -24,7 +24,10 @@ _HIGH, _LOW = (
 )
 _PEAK_HEART_RATE = r"(?:max(?:imum)?|peak|highest|top) (?:heart|hr|pulse)"
 # The group is set for a high extreme.
-_EXTREME = r"(?:(most|highest|longest|best|biggest|max|peak(?:ed)?|top)|least|lowest|shortest|fewest|worst|min)"
+_EXTREME = (
+    r"(?:(most|highest|longest|best|biggest|max(?:imum)?|peak(?:ed)?|top|record)"
+    r"|least|lowest|shortest|fewest|worst|min(?:imum)?)"
+)
 _ONE_DAY = (
     r"\b(?:the|on) (?:day|night) (?:in \w+ )?(?:i|my|after|before|of|when|that|with|where|on which)\b"
     r"(?:(?! (?:how|whats?|did i|was my|tell|show)\b)[^,?])*"
@@ -177,7 +180,8 @@ class _Reader:
             tested = [each.measure for each in self.earlier.selection.conditions if each.measure and each.comparator]
             unnamed = [*tested, self.earlier.selection.measure, *unnamed]
         named.sort(key=lambda each: each.start)
-        found = read_thresholds(self.scan, named, unnamed, self.records.participant.units)
+        before = self.earlier.selection.conditions if self.earlier else ()
+        found = read_thresholds(self.scan, named, unnamed, self.records.participant.units, before)
         self.conditions += [self._lagged(each.condition, min(each.start, each.on.start)) for each in found]
         return {(each.on.start, each.on.end) for each in found}
 
@@ -227,6 +231,8 @@ class _Reader:
     def _read_extreme_day(self) -> set[tuple[int, int]]:
         """Reads "the day I ran furthest", before or after what is asked of that day."""
         clause = re.search(_ONE_DAY, self.words)
+        if not clause and len(self.names) > 1 and self.scan.says(r"(?:that|the) (?:same )?(?:day|night|date)\W*$"):
+            clause = re.match(r".*", self.words[: self.names[-1].start])
         word = clause and re.search(rf"\b(?:{_EXTREME}|(f[au]rthest|latest|heaviest)|earliest|lightest)\b", clause[0])
         if not (clause and word):
             return set()

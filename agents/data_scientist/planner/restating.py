@@ -7,9 +7,11 @@ adds something, so its words are used only where code finds nothing of either ki
 import re
 
 from agents import prompts
+from agents.data_scientist.planner.claims import is_a_count, without_figure
 from agents.data_scientist.planner.pieces import Piece, cut, read_piece
+from agents.data_scientist.planner.pointers import fills_its_period
 from agents.data_scientist.planner.scan import Scan
-from agents.data_scientist.planner.vocabulary import CUES, PLAIN, SHARED_CUES, SOMEONE_ELSE
+from agents.data_scientist.planner.vocabulary import CUES, OVER_TIME, PLAIN, SHARED_CUES, SOMEONE_ELSE
 from agents.data_scientist.rows import Records
 from agents.language.names import find_names
 from agents.language.period_phrases import MONTH, WEEKDAY
@@ -25,12 +27,13 @@ _LIMITS_ROWS = r"days|nights|times|often|when|where|if|with|streak|in a row|over
 _LATER = r"after\w*|follow\w*|next|later|mornings?|post|lag\w*|before|previous|prior|yesterday\w*|tomorrow\w*|\+ ?1"
 _COUNTS = r"how many|number of|how often|count"
 # What a restatement may not lose, if the clause that asks has it, nor bring in, unless the message has it.
-_MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"])
+_MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"], OVER_TIME + "|" + CUES["trend"])
 _WEEKDAYS = rf"week ?(?:end|day)s?|{WEEKDAY}s?"
 _A_CONDITION = r"when|while|during|with\w*|after|(?<!\d )(?:days|nights)|(?<!per )day|exclud\w+|except"
 _AT_A_PLACE = r"\b(?:in|at|on|around) (?:the |my |an? )?$"
+_WHO_DID_IT = r"\b(?:did|does|has) (?:my|our) $"
 _SOME_DAYS_ONLY = r"only (?:\w+ ){0,3}(?:days|nights)|exclud\w+|except|leav\w+ out|not counting"
-_UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row"])
+_UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row|next"])
 _OF_A_PERIOD = re.compile(rf"\b(?:\d+|{MONTH}|{WEEKDAY}|last|past|yesterday|today)")
 
 
@@ -60,8 +63,11 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
         if match[0] not in message and match[1] in message:
             restated = restated.replace(match[0], match[1])
     restated = _with_whole_period(restated, message, records)
+    restated = _without_episode(restated, message, records)
     short = read_piece(restated, "", records)
     # A figure that the person only claims is no limit on the days.
+    if len(short.quantities) == 1 and is_a_count(short.quantities[0], short) and not short.says(_LIMITS_ROWS):
+        return without_figure(short)
     if len(short.quantities) == 1 and not short.says(_LIMITS_ROWS):
         claim = short.quantities[0]
         if link := re.search(r" (?:was|were|is|=) (?:about )?$", restated[: claim.start]):
@@ -83,6 +89,21 @@ def _with_whole_period(restated: str, message: str, records: Records) -> str:
     return restated.replace(clipped, whole) if clipped in whole else restated
 
 
+def _without_episode(restated: str, message: str, records: Records) -> str:
+    """After "I was in Rome from 3 to 9 May", "during the Rome trip" says no more than the dates do."""
+    periods = read_piece(restated, "", records).periods
+    clauses = [read_piece(words, end, records) for words, end in cut(message)]
+    dated = [each for each in clauses if each.periods and each not in _asking(message, records)]
+    if len(periods) != 1 or len(dated) != 1 or not fills_its_period(dated[0]):
+        return restated
+    episode = re.search(r" (?:during|while|on) (.+?)(?= (?:from |between |in )?$)", restated[: periods[0].start])
+    if not episode or dated[0].periods[0].period != periods[0].period:
+        return restated
+    named = read_piece(episode[1], "", records)
+    is_that_episode = not named.has_data and any(word[:4] in dated[0].words for word in named.unknown)
+    return restated[: episode.start()] + restated[episode.end() :] if is_that_episode else restated
+
+
 def fault_in(restated: str, message: str, records: Records) -> str:
     """What it changes, or nothing."""
     short, whole = read_piece(restated, "", records), read_piece(message, "", records)
@@ -97,15 +118,23 @@ def clause_like(restated: str, message: str, records: Records) -> str:
     """The one clause that asks, if even a faulty restatement took no period or condition from the others."""
     short = read_piece(restated, "", records)
     asking = [each for each in _asking(message, records) if each.has_subject]
-    if len(asking) != 1 or not (short.has_subject and short.periods):
+    if len(asking) != 1 or not short.has_subject:
         return ""
+    is_limited, has_own_limit = (
+        _scan_of(each).text.find(_LIMITS_ROWS) or each.quantities for each in (short, asking[0])
+    )
     is_same_period = [each.period for each in asking[0].periods] == [each.period for each in short.periods]
-    return asking[0].words if is_same_period and not short.says(_LIMITS_ROWS) else ""
+    is_whole = has_own_limit if is_limited else short.periods
+    return asking[0].words if is_same_period and is_whole else ""
 
 
 def _asking(message: str, records: Records) -> list[Piece]:
+    """Where no clause asks, as in a list of shorthand, those that code can read stand for the question."""
     clauses = [read_piece(words, end, records) for words, end in cut(message)]
-    return [each for each in clauses if each.says(_ASKS) or "?" in each.end] if len(clauses) > 1 else clauses
+    if len(clauses) < 2:
+        return clauses
+    asking = [each for each in clauses if each.says(_ASKS) or "?" in each.end]
+    return asking or [each for each in clauses if not (each.unknown or each.says("i|im|ive|my"))]
 
 
 def _scan_of(piece: Piece) -> Scan:
@@ -127,7 +156,7 @@ def _added(short: Piece, whole: Piece) -> str:
         is_rolling = any(map(str.isdigit, parts)) and found.period.grain == "days"
         if not all(_is_said(part, whole) or (is_rolling and part in ("last", "past")) for part in parts):
             return "adds a period"
-    if not whole.unknown and any(short.says(mark) and not whole.says(mark) for mark in _MARKS):
+    if not whole.unknown and any(short.says(mark) and not whole.says(mark) for mark in _MARKS[:-1]):
         return "adds a statistic"
     if short.says("(?:days?|nights?) after|next day") and not whole.says(_LATER):
         return "adds a day’s delay"
@@ -155,6 +184,11 @@ def _lost(short: Piece, asking: Piece) -> str:
         return "loses the measure"
     scan = _scan_of(asking)
     unknown = [word for word in scan.unknown_words() if not re.fullmatch(_UNDERSTOOD, word[0])]
+    is_anothers = any(
+        re.search(_WHO_DID_IT, asking.words[: word.start()]) for word in unknown if word[0] not in short.words
+    )
+    if is_anothers and not asking.says("i|me|ive"):
+        return "loses whose it is"
     places = [word for word in unknown if re.search(_AT_A_PLACE, asking.words[: word.start()])]
     is_narrowed = any(map(scan.is_a_condition, unknown)) or any(word[0] not in short.words for word in places)
     return "loses a condition" if is_narrowed and not short.says(_A_CONDITION) else ""

@@ -2,15 +2,31 @@
 
 import re
 
+from agents.data_scientist.planner.second_language import in_native_words
 from agents.language.period_phrases import MONTH, WEEKDAY
 
 _A_DATE = rf"(?=(?:the )?(?:\d+\w* (?:of )?)?{MONTH}\b|\d{{4}}-|last \w+)"
 _DEVICE = r"(?:this|my|the|an?) (?:smart ?|fitness |apple )?(?:watch|tracker|fitbit|garmin|ring|band|device|app)"
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth"
+    " sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+_DAYS = {word: place for place, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30}
+# "Twenty-first" has become "20 first".
+_ORDINAL = rf"(?:(?P<tens>[23]0) )?(?P<day>{'|'.join(_DAYS)})\b"
+_SPELT_DAYS = (
+    rf"\b{_ORDINAL}(?=(?: (?:to|and|until|till) (?:the )?\w+)? (?:of )?{MONTH}\b)",
+    rf"(?P<month>\b{MONTH} (?:the )?){_ORDINAL}(?=\W*$|,| (?:to|and|until|till|through)\b)",
+)
 _REWORDINGS = (
     # The spelling corrector leaves real words alone, so only their neighbours give these away.
     (r"\b(?:hart|heat|hear|heard|hearth|hurt)(?= rates?\b)", "heart"),
-    (r"\b(the|this) (?:passed|paste|pass|lest|lats)(?= (?:\d+ |few )?(?:day|night|week|month|year)s?\b)", r"\1 past"),
+    (
+        r"\b(the|this) (?:passed|paste|pass|lest|lats)(?= (?:\d+ |few )?(?:day|night|week|weekend|month|year)s?\b)",
+        r"\1 past",
+    ),
     (r"\b(last|this|past|per) (?:mouth|moth)\b", r"\1 month"),
+    (r"\bhow (?:man|may|mary|money|main|any)(?= \w+s\b)", "how many"),
     (r"\b(deep|rem|light) (?:sheep|sleet|seep)\b", r"\1 sleep"),
     # Without its apostrophe, "I'll" is an everyday word.
     (r"\b(was|am|im|been|being|feel|felt|fell|got|while|when) ill\b", r"\1 unwell"),
@@ -20,15 +36,23 @@ _REWORDINGS = (
     (r"\b(over|across) (\d+ (?:days|weeks|months))(?=\W*$)", r"\1 the last \2"),
     (r"(?:\bno\.?|#) of\b|#(?= ?[a-z])", "number of "),
     (r"\bsaturdays? ?(?:and|or|/|\+) ?sundays\b|\b(?:an? )saturday or (?:a )?sunday\b", "weekends"),
-    (r"\b(days?|nights?) (?:that |which )?follow(?:s|ed)?\b", r"\1 after"),
+    (r"\b(days?|nights?) (?:that |which )?follow(?:s|ed|ing)?\b(?=\W+\w)", r"\1 after"),
+    (r"(?<!the )\bfollowing(?= (?:an?|my|each|any|\w+ing)\b)", "after"),
+    (r"\b(?:the )?next (day|morning|night)(?= after\b)", r"the \1"),
+    (r"\b(?:on|in|at) (?:the|that) (?:date|day)(?= (?:of|when|that|where|with|on which|i|my)\b)", "on the day"),
+    (r"\bthat (day|night)(?= (?:when|where|on which)\b)", r"the \1"),
+    (rf"\b(?:on|for) (?:an?|any) (?:single )?({WEEKDAY})\b(?! (?:or|night))", r"on \1s"),
+    (r"\bonly (?:count|include|use|take|consider|look at)(?= (?:the|those|my|days|nights|week\w+)\b)", "only"),
+    (r"^(\W*)(?:count|include|use|take|consider|look at) (only|just)\b", r"\1\2"),
+    (r" ?(?:→|->|=>) ?", " to "),
+    (r" ?/ ?(?:week|wk)\b", " per week"),
+    (r"σ", "std"),
+    (r"(?<=of )(the|those|these|both) \d(?= (?:days|nights)\W*$)", r"\1"),
+    (r"\b(?:if (?:you|we|i) )?(?:start|count|begin) (?:it )?(?=from )", "starting "),
+    (r"\bpearsons?(?: (?:are|correlation|coefficient))*\b", "correlation"),
     (r"^(?!.*\bsle[ep])(.*\b(?:shortest|longest|best|worst)) night\b", r"\1 sleep night"),
     (rf"\b(?:an? |my )(?:average|typical|normal|usual) ({WEEKDAY})\b", r"\1s on average"),
-    # Many languages have one word for "more" and "most".
-    (r"\b((?:the|which|what) (?:day|night|week|month) with) more\b(?!.* than\b)", r"\1 the most"),
-    (r"\b((?:the|which|what) (?:day|night|week|month) with) (?:less|fewer)\b(?!.* than\b)", r"\1 the least"),
-    (r"^since when (?:i (?:dont|do not|didnt|havent|have not)|havent i|have i not)\b", "how many days since my last"),
     (rf"\bday (?=\d\d?\b(?: (?:to|until|till|through|and) (?:day )?\d\d?)? (?:of )?{MONTH}\b)", ""),
-    (r"\b(?:sessions|workouts|trainings) of (\w+ing)\b", r"\1 sessions"),
     # With no verb, "high" is a noun.
     (
         r"^(?!.*\b(?:is|are|was|were|been|why|how|too)\b)((?:\w+ ){1,4}(?:high|low))"
@@ -52,14 +76,17 @@ _REWORDINGS = (
     ),
     (rf"\b(?:starting|beginning) (?:from |on |in )?{_A_DATE}(?=[^,?]* (?:until|till|to|through) )", "from "),
     (rf"\b(?:starting|beginning) (?:from |on |in )?{_A_DATE}", "since "),
-    (
-        rf"\bfrom {_A_DATE}(\S+(?: \S+){{0,3}}?) (?:onwards?|on(?=\W*$|,)|(?:up )?(?:until|till) now|up to now)\b",
-        r"since \1",
-    ),
 )
 
 
 def reworded(plain: str) -> str:
+    for spelt in _SPELT_DAYS:
+        plain = re.sub(spelt, _day_in_digits, plain)
+    plain = in_native_words(plain)
     for said, meant in _REWORDINGS:
         plain = re.sub(said, meant, plain)
     return " ".join(plain.split())
+
+
+def _day_in_digits(match: re.Match[str]) -> str:
+    return f"{match.groupdict().get('month', '')}{int(match['tens'] or 0) + _DAYS[match['day']]}"

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from agents.data_scientist.plan import Grouping
+from agents.data_scientist.planner.joined_periods import joined
 from agents.data_scientist.planner.own_names import find_own_names
 from agents.data_scientist.planner.refusals import BeyondPlans, NotAboutFigures, Untracked
 from agents.data_scientist.planner.vocabulary import (
@@ -12,11 +12,12 @@ from agents.data_scientist.planner.vocabulary import (
     EVERYDAY,
     FOR_FREE_ANALYSIS,
     OTHER_PEOPLE,
+    OVER_TIME,
     SHARED_CUES,
     UNSUPPORTED,
 )
 from agents.data_scientist.rows import Records
-from agents.language.calendar import DAY, WEEKDAYS, days
+from agents.language.calendar import WEEKDAYS
 from agents.language.names import ActivityName, Name, find_activities, find_names
 from agents.language.period_phrases import WEEKDAY, Clock
 from agents.language.periods import NAMED_WEEK, WEEKDAY_SPAN, FoundPeriod, find_periods, span_of_weekdays
@@ -25,7 +26,9 @@ from agents.language.text import Text
 
 _GROUPINGS: tuple[tuple[str, Grouping], ...] = (
     (r"days? of (?:the )?week|(?:which|what|by|each|per|best|worst) week ?days?", "weekday"),
+    (r"(?:(?<=est )|(?<=est sleep )|(?<=est step )|(?<=active ))week ?day(?! (?:average|mean|sleep|step))", "weekday"),
     (r"(?<=top )week ?day|(?:week ?)?day(?= with (?:the |my )?\w+est (?:average|mean)\b)", "weekday"),
+    (r"week ?day(?= with (?:the |my )?(?:\w+est|most|least)\b)", "weekday"),
     (r"(?:by|each|per|which|what) (?:\w+ )?(?:types?|kinds?|activity|sport)(?: of)?", "activity"),
     (r"(?:which|what)(?= (?:workout|exercise)s? (?:burns?|do i|gets?|gives?)\b)", "activity"),
     *(
@@ -34,6 +37,7 @@ _GROUPINGS: tuple[tuple[str, Grouping], ...] = (
     ),
     (r"day by day|by day|daily breakdown", "day"),
 )
+_OF_A_CHANGE = r"climb|how (?:fast|quick)|speed"
 _LAGS = (
     (r"(?:on )?(?:the )?(?:next|following) (?:day|morning|night)s?|that (?:same )?night|next days", 1),
     (r"(?:the )?(?:day|morning|night) (?:after|later)(?= ?[?.!]*$)", 1),
@@ -49,7 +53,6 @@ _UNRECORDED_DAYS = (
     r"(?:when(?:ever)?|while|days|nights)(?: that| when| where)?(?: (?:i|im|am|was|have|had|to|dont|didnt|do|not|at))+"
     r" (?:work(?:ed|ing)?|travel\w*|feel (?:good|bad|great|well|low))(?! ·)"
 )
-_SIDE_BY_SIDE = rf"{CUES['compare']}|than|each|separately|respectively|which|chang\w+|gap"
 
 
 @dataclass
@@ -127,13 +130,16 @@ def scan_question(question: str, clock: Clock, own_activities: frozenset[str], r
                 raise refusal(f"I can’t work out {what}.")
     _take_lag_and_grouping(scan)
     _take_span_of_weekdays(scan, clock)
-    scan.periods = find_periods(text, clock)
-    _join_periods(scan)
+    scan.periods = joined(find_periods(text, clock), text, clock.today)
     _take_weekdays(scan)
     for match in text.take(r"(?:per|a) (week|month|year)|(week|month|year)ly"):
         scan.per = match[1] or match[2]  # type: ignore[assignment]
     scan.cues = {cue for cue in ("current_streak", "streak") if text.drop(CUES[cue])}
     scan.names = sorted([*own, *find_names(text)], key=lambda name: name.start)
+    if scan.says(f"{CUES['trend']}|{OVER_TIME}"):
+        # Beside another measure, these say how it changes.
+        measures = [name for name in scan.names if not re.match(_OF_A_CHANGE, text.whole[name.start :])]
+        scan.names = measures or scan.names
     scan.activities = find_activities(text, own_activities)
     _take_pick(scan)
     if own:
@@ -151,31 +157,20 @@ def scan_question(question: str, clock: Clock, own_activities: frozenset[str], r
     return scan
 
 
-def _join_periods(scan: Scan) -> None:
-    """Periods that are summed, and that nothing sets against each other, are one."""
-    if len(scan.periods) < 2 or not scan.says(f"{CUES['total']}|together") or scan.says(_SIDE_BY_SIDE):
-        return
-    links = [scan.text.whole[one.end : other.start] for one, other in pairwise(scan.periods)]
-    if not all(re.fullmatch(r",? ?(?:and|plus|\+|,) ?(?:in |on |for )?", link) for link in links):
-        return
-    periods = sorted((found.period for found in scan.periods), key=lambda period: period.end)
-    first = periods[0].start
-    if first and all(other.start == one.end + DAY for one, other in pairwise(periods)):
-        scan.periods = [FoundPeriod(scan.periods[0].start, scan.periods[-1].end, days(first, periods[-1].end))]
-        scan.text.drop("together")
-    elif scan.says("combined|together|altogether"):
-        raise BeyondPlans("I can’t work out a single figure over separate periods.")
-
-
 def _take_lag_and_grouping(scan: Scan) -> None:
     for match in scan.text.take(r"(\d{1,2}) (?:days?|nights?) later|(?:with )?(?:a )?(\d{1,2}) days? lag"):
         scan.lag = int(match[1] or match[2])
-    for match in scan.text.take(r"(\d) (?:days|nights)(?= after (?:a|an|i|my|\w+ing)\b)"):
+    for match in scan.text.take(r"(\d) (?:days?|nights?)(?= after (?:a|an|i|my|\w+ing)\b)"):
         scan.lag = int(match[1])
     for pattern, lag in _LAGS:
         is_follow_up = re.match(r"(?:and|what about|how about) (?:the )?(?:next|following|day|night)", scan.text.whole)
         if not is_follow_up and scan.text.drop(pattern):
             scan.lag = lag
+    if scan.says(OVER_TIME) and not scan.says(r"which|what week|breakdown|list|show"):
+        # "Falling by how much each week" asks for one slope, and not for every week's figure.
+        scan.per = (
+            "week" if scan.text.drop(r"(?:for |in |by )?(?:each|every) week|week (?:by|to|over|on) week") else None
+        )
     for pattern, grouping in _GROUPINGS:
         if scan.text.drop(pattern):
             scan.group = scan.group or grouping

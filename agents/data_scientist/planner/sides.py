@@ -33,7 +33,7 @@ class Sides:
 
     def named(self, measure: Measure, ask: str) -> tuple[Selection, Selection | None]:
         """The selection, and a second one where the question names two of something."""
-        is_contrast = ask == "compare" or self.scan.says(r"vs|versus|compar\w+")
+        is_contrast = ask == "compare" or "compare" in self.scan.cues
         weekdays = self._weekday_sets(is_contrast)
         conditions = self._conditions(measure, weekdays)
         base = Selection(

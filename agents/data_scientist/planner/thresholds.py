@@ -1,6 +1,7 @@
 """Reads each number of a question as a threshold on the thing that stands beside it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from agents.data_scientist.measures import Measure, shown_unit
@@ -29,6 +30,8 @@ NEGATION = (
 )
 # What may stand between a number and the name that follows it: "7 hours or more of my deep sleep".
 _JOINS = re.compile(r"\+? ?(?:or \w+ |plus )?(?:(?:of|in) )?(?:my |total )?")
+_REACHES = r"hits?|hitting|reach\w*|g[eo]t|getting|did|do|done|ma[dk]e|manage\w*|crack\w*|of|was|were|is|at|with|to"
+_STRAY_NUMBER = "I could not tell what the number in your question refers to."
 # What a number beside an activity can be about, told apart by its unit.
 WORKOUT_THRESHOLDS = ("distance", "duration", "energy", "average_heart_rate", "speed", "start_time")
 
@@ -49,8 +52,13 @@ class Threshold:
     condition: Condition
 
 
-def read_thresholds(scan: Scan, named: list[Candidate], unnamed: list[Measure], units: str) -> list[Threshold]:
-    """`unnamed` are measures that a number may imply by its unit, where the question names none that fits."""
+def read_thresholds(
+    scan: Scan, named: list[Candidate], unnamed: list[Measure], units: str, earlier: Sequence[Condition] = ()
+) -> list[Threshold]:
+    """`unnamed` are measures that a number may imply by its unit, where the question names none that fits.
+
+    A follow-up that only gives a new number keeps the comparator of its `earlier` condition.
+    """
     found = []
     waiting = list(scan.quantities)
     while waiting:
@@ -63,9 +71,10 @@ def read_thresholds(scan: Scan, named: list[Candidate], unnamed: list[Measure], 
         on, measure = _target(scan.text, quantity, named, unnamed)
         value, written = _stored(quantity, measure, units)
         clause = re.split(r"[,;]|\b(?:and|but|days|nights|when)\b", scan.text.whole[: quantity.start])[-1]
+        comparator = "between" if upper else _said_comparator(scan.text, quantity, on)
         condition = Condition(
             measure=measure,
-            comparator="between" if upper else _comparator(scan.text, quantity, on, measure),
+            comparator=comparator or _implied_comparator(scan.text, quantity, on, measure, earlier),
             value=value,
             upper=_stored(upper, measure, units)[0] if upper else None,
             written_unit=written,
@@ -91,7 +100,7 @@ def _target(
         for measure in candidate.measures:
             if _fits(quantity, measure) and (candidate not in implied or _implies(quantity, measure, unnamed)):
                 return candidate, measure
-    raise Inexpressible("I could not tell what the number in your question refers to.")
+    raise Inexpressible(_STRAY_NUMBER)
 
 
 def _fits(quantity: Quantity, measure: Measure) -> bool:
@@ -131,7 +140,7 @@ def _stored(quantity: Quantity, measure: Measure, units: str) -> tuple[float, st
     return convert(value, unit, measure.unit), unit
 
 
-def _comparator(text: Text, quantity: Quantity, on: Candidate, measure: Measure) -> Comparator:
+def _said_comparator(text: Text, quantity: Quantity, on: Candidate) -> Comparator | None:
     before, after = (
         text.whole[: quantity.start],
         text.whole[max(quantity.end, on.end if on.start > quantity.start else 0) :],
@@ -143,7 +152,24 @@ def _comparator(text: Text, quantity: Quantity, on: Candidate, measure: Measure)
     for pattern, comparator in _BEFORE:
         if re.search(rf"(?<!\w)(?:{pattern}) ?(?:about |a |my |the )?$", before):
             return comparator
+    return None
+
+
+def _implied_comparator(
+    text: Text, quantity: Quantity, on: Candidate, measure: Measure, earlier: Sequence[Condition]
+) -> Comparator:
+    for each in earlier:
+        if each.measure == measure and each.comparator in ("<", "<=", ">", ">=") and not each.negated:
+            return each.comparator
     if measure.unit == "clock":
         raise Inexpressible("Please say whether you mean before or after that time.")
+    is_beside = on.start == quantity.start or _JOINS.fullmatch(text.whole[quantity.end : on.start] or "·")
+    is_reached = re.search(rf"\b(?:{_REACHES}) (?:about |my |the |a )?$", text.whole[: quantity.start])
+    # "60 workouts" counts them, and is no distance.
+    is_a_count = is_beside and on.measures[0].field == "distance" and len(on.measures) > 1
+    is_placed = (is_beside or is_reached or on.end == quantity.start - 1) and not is_a_count
+    if not (quantity.unit or quantity.is_k or is_placed):
+        # It may be a date or an hour that nothing could read.
+        raise Inexpressible(_STRAY_NUMBER)
     # "Days with 10,000 steps" are the days that reached them.
     return ">="

@@ -15,8 +15,8 @@ CUES = {
     "lowest": r"lowest|minimum|min|(?<!at )least|fewest|shortest|smallest|earliest",
     "highest": r"highest|max(?:imum)?|(?<!at )most(?! recent)|longest|biggest|greatest|largest|peak|peaked|top",
     "trend": r"trend(?:s|ing|ed)?|over time|slope",
-    "link": r"correlat\w+|relationship|relat(?:ed|ion|e)|link(?:ed)?|connect(?:ion|ed)|associat\w+",
-    "compare": r"compar\w+|vs|versus|difference|differs?",
+    "link": r"correlat\w+(?: coefficient)?|relationship|relat(?:ed|ion|e)|link(?:ed)?|connect(?:ion|ed)|associat\w+",
+    "compare": r"compar\w+|vs|versus|difference|differs?|minus(?! (?:the |my )?week ?(?:end|day))",
 }
 # Cues that share their words with a name or a threshold, and so are sought in the whole question.
 SHARED_CUES = {
@@ -25,6 +25,14 @@ SHARED_CUES = {
     "compare": r"than(?! (?:or equal to |about |a )?(?:\d|midnight|noon))",
     "range": r"(?:difference|gap) between (?:my |the )?(?:\w+est|max\w*|min\w*|best) and",
 }
+_MOVES = (
+    r"chang\w+|loss|los(?:e|ing)|lost|gain\w*|mov(?:e|ed|ing)|ris(?:e|en|ing)|rose|fall\w*|fell|dropp?\w*"
+    r"|(?:in|de)creas\w+|shift(?:ed|ing)?|drift\w*|creep\w*|crept|grow\w*|grew|declin\w+|improv\w+|trend\w*|slope"
+    r"|(?:go|goes|going|gone|went|come|comes|coming|came) (?:up|down)|up or down|climb\w*|sink\w*|shed\w*|evol\w+"
+)
+_WEEKLY = r"(?:per|(?<!in )a|each|every) week|weekly|week (?:by|to|over|on) week"
+# A change for each week is a slope.
+OVER_TIME = rf"(?:{_MOVES})\b.*\b(?:{_WEEKLY})|(?:{_WEEKLY})\b.*\b(?:{_MOVES})"
 FOR_FREE_ANALYSIS = {
     "a percentile or a ranking": (
         r"percentiles?|quartiles?|iqr|interquartile|rank(?:ed|ing)?|(?:top|bottom|best|worst) (?!1\b)\d+"
@@ -42,7 +50,8 @@ OTHER_PEOPLE = (
 )
 SOMEONE_ELSE = (
     r"(?:my |^(?=\w+s\b))(?:wife|husband|partner|(?:boy|girl)?friend|m[ou]m|mother|dad|father|son|daughter"
-    r"|brother|sister|colleague|neighbou?r|boss|cousin|kid|child|(?:flat|room|house)mate)s?"
+    r"|brother|sister|colleague|co ?worker|gran(?:ny|dma|dpa|dad|d(?:mother|father|son|daughter))?"
+    r"|aunt|uncle|niece|nephew|neighbou?r|boss|cousin|kid|child|(?:flat|room|house)mate)s?"
 )
 UNSUPPORTED = {
     "a forecast": r"predict\w*|forecast\w*|tomorrow|tonight|next (?:week|month|year)|will (?:i|my)",
@@ -62,6 +71,8 @@ SHORTHAND = {
     "abt": "about", "bout": "about", "btwn": "between", "w": "with", "u": "you", "ur": "your", "n": "and",
     "wat": "what", "wut": "what", "wot": "what", "wats": "whats", "hw": "how", "v": "vs", "pct": "percent",
     "ytd": "year to date", "mtd": "month to date", "wtd": "week to date", "corr": "correlation",
+    "correl": "correlation", "coeff": "coefficient", "hvr": "hrv", "vfc": "hrv", "pased": "passed", "mor": "more",
+    "restin": "resting", "sleepin": "sleeping", "runnin": "running", "avrg": "average", "med": "median",
     "dow": "day of the week", "xmas": "christmas", "stdev": "std", "stddev": "std", "diff": "difference",
     "tues": "tuesday", "thurs": "thursday", "weds": "wednesday", "fri": "friday", "thru": "through", "til": "until",
     "r": "are", "teh": "the", "tot": "total", "dist": "distance", "wt": "weight", "atleast": "at least",
@@ -76,7 +87,7 @@ KEY_WORDS = """
     today week weeks weekend weekends weekday weekdays month months year night nights days hours minutes miles
     kilometres last past previous before after between since under over above below least most burned burn oxygen
     elevation recent recently lately maximum minimum consecutive relationship treadmill pace speed
-    combined together altogether
+    combined together altogether heaviest lightest farthest furthest biggest cycled active next
 """.split()
 EVERYDAY = frozenset(
     """
@@ -108,6 +119,8 @@ EVERYDAY = frozenset(
     effect impact impacts influence influences help helps matter matters depend depends vary varies varied variation
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
+    inclusive included cutoff threshold coefficient shift drift creep creeping grow growing grew decline declining
+    sink sinking sit sits sitting hover hovering land landed stand stands
     """.split()
 )
 # All that a follow-up holds beside its new part, when it asks nothing else.
@@ -115,6 +128,7 @@ JOINING = frozenset(
     """
     and what how about the my i in on for of at to a ok okay so now same but just only also then that it thing please
     pls thanks cool instead over under above below more less than with or after before km miles days nights
+    by too as well do make if is it was were you we use try cutoff threshold limit change again went did when where
     """.split()
 )
 # Left over beside what was found, these hide no condition, statistic or subject.
