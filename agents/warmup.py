@@ -28,7 +28,7 @@ def warm_one_if_idle() -> None:
     """Reads one prompt that is not saved yet. The server does one thing at a time, so never while someone chats."""
     waiting = [
         name
-        for name in ("triage", "restate", "gloss", "examine", *prompts.NAMES)
+        for name in ("triage", "cause", "restate", "gloss", "examine", *prompts.NAMES)
         if name not in _FOR_STUDIES and not _is_saved(name)
     ]
     in_use = Q(status__in=chat.OPEN) | Q(updated__gt=timezone.now() - _QUIET_FOR)

@@ -13,10 +13,12 @@ from agents.models import Turn
 from agents.orchestrator import misreadings
 from agents.safety import gate
 from agents.safety.models import HandOff
+from agents.safety.rules import ONLY_IN_COMPANY
 from agents.safety.screening import find_signs
 from agents.symptoms.durations import age_in
 from agents.symptoms.history import History
 from agents.symptoms.mentions import OF_THE_MIND, is_bodily, signs_in
+from agents.symptoms.person import without_introduction
 from agents.symptoms.tables import COMPLAINTS, OTHER
 from agents.symptoms.triage import reason_to_hurry
 from agents.team import Need, Request
@@ -27,6 +29,7 @@ _LOOSE_FITS = (Need.CHAT, Need.ADVICE, Need.REMEMBER)
 _OF_THE_PRESENT = r"feel\w*|felt|today|now|since|been|keeps?|again|pain\w*|dizzy|unwell|ill|sick"
 _FEWEST_WORDS = 3
 _LONG_ACCOUNT = 25
+_BARE_COMPLAINT = 15
 _LASTING_DAYS = 14
 _MOSTLY = 0.7
 _TREAT_NOBODY = (Need.KNOWLEDGE, Need.SUMMARY, Need.CHAT)
@@ -36,7 +39,7 @@ _VAGUE_KINDS = ("general", "heart", "breathing")
 _STILL_STANDS = "What I said about getting help still stands."
 # The only signs of the fixed checks that an account may have, if the router's alarm is to give way.
 _MILD_SIGNS = {"fever", "temperature_high", "nausea", "vomiting", "headache", "back_pain", "sweat"}
-_MILD_SIGNS |= {"after_food", "at_rest", "everyday", "exercise"}
+_MILD_SIGNS |= {"after_food", "at_rest", "everyday", "exercise", *ONLY_IN_COMPANY}
 _MILD_IF_LASTING = {"breathless", "racing_heart", "odd_sight", "diabetes"}
 # A coach's open questions are where people say how things really are. But shown an answer without its question, a small
 # model hears suicide in any regret, so only an answer with one of these gets the second look.
@@ -81,11 +84,13 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
         is_confided = request.need == Need.ADVICE and says(request.text, _DARK)
         return is_confided and gate.look_again(turn, recorder, reply)
     if request.need not in _MAY_BE_DANGEROUS:
-        return (_tells_of_something(request) or _leaves_nothing_to_do(request)) and gate.look_again(
-            turn, recorder, reply
-        )
+        if not (_tells_of_something(request) or _leaves_nothing_to_do(request)):
+            return False
+        may_ask = misreadings.only_tells(request.text) and _is_a_bare_complaint(turn)
+        return gate.look_again(turn, recorder, reply, may_ask=may_ask)
+    may_ask = request.need == Need.SYMPTOM and _is_a_bare_complaint(turn)
     # The symptom history gives its own advice on how soon to be seen.
-    if gate.assess(turn, recorder, reply, advises=request.need == Need.MEDICINE):
+    if gate.assess(turn, recorder, reply, advises=request.need == Need.MEDICINE, may_ask=may_ask):
         return True
     if request.need != Need.EMERGENCY:
         return False
@@ -97,8 +102,8 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
 
 
 def is_for_a_history(request: Request) -> bool:
-    """After `is_handed_off`. The router's alarm has given way, or the triage call found someone unwell."""
-    if request.need == Need.EMERGENCY:
+    """After `is_handed_off`. A lone alarm has given way, or the triage call found someone unwell."""
+    if Need.EMERGENCY in (request.need, gate.verdict_on(request.turn).get("urgency")):
         return True
     urgency = gate.verdict_on(request.turn).get("urgency") if _leaves_nothing_to_do(request) else None
     if urgency not in (Turn.Urgency.ROUTINE, Turn.Urgency.URGENT) or gate.has_given_way(request.turn):
@@ -113,6 +118,20 @@ def _leaves_nothing_to_do(request: Request) -> bool:
     text = request.text
     is_idle = request.need == Need.RESULTS or (request.need in _TREAT_NOBODY and is_bodily(text))
     return is_idle and not request.state and says(text, _OF_SOMEONE) and misreadings.only_tells(text)
+
+
+def _is_a_bare_complaint(turn: Turn) -> bool:
+    """Whether it is a few words on an adult's body, in which code finds nothing to fear."""
+    text = without_introduction(turn.message)
+    told = History(age=age_in(turn.message))
+    told.learn(signs_in(text))
+    if len(text.split()) > _BARE_COMPLAINT or told.is_child or gate.just_handed_off(turn.previous()):
+        return False
+    if says(text, _DARK) or not find_signs(text) <= _MILD_SIGNS or told.dangers or told.warnings:
+        return False
+    if any(key in OF_THE_MIND or COMPLAINTS[key].today for key in told.complaints):
+        return False
+    return _is_english(text) and (is_bodily(text) or any(map(told.has, set(told.signs) - {"poor_sleep"})))
 
 
 def _can_be_asked_about(request: Request) -> bool:

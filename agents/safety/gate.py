@@ -13,8 +13,9 @@ from agents.language.text import normalise
 from agents.models import Turn
 from agents.reply import Reply
 from agents.safety import hand_offs
+from agents.safety.causes import likeliest_cause
 from agents.safety.exams import describes_someone, exam_question
-from agents.safety.rules import KINDS
+from agents.safety.rules import KINDS, ONLY_IN_COMPANY
 from agents.safety.screening import Danger, find_danger, find_signs, language_of
 from agents.safety.wording import Wording
 from agents.steps import Recorder
@@ -26,7 +27,9 @@ SAME_EPISODE = timedelta(minutes=30)
 _GUESSED_KINDS = ("heart", "breathing")
 _OF_SUGAR = r"sugar|gluc|glyc"
 _AN_EXAM = "I am reading this as an exam question, and not as something that is happening to anyone."
-_HARMLESS_SIGNS = {"everyday", "exercise", "after_food", "at_rest", "diabetes", "headache"}
+_HARMLESS_SIGNS = {"everyday", "exercise", "after_food", "at_rest", "diabetes", "headache", *ONLY_IN_COMPANY}
+_LIVED_WITH = {"pregnant", "strong_drug", "allergen", "back_pain", "sudden", "accident", "heat", "on_chemo"}
+_NEVER_DOUBTED = ("suicide", "overdose")
 _GRAVE_WORDS = (
     r"\b(?:die|dying|dead|death|kill\w*|alive|end (?:it|things|my)|no point|hopeless|worthless|burden|disappear"
     r"|waste away"
@@ -84,12 +87,13 @@ def hand_off(turn: Turn, recorder: Recorder, reply: Reply, kind: str = "general"
         reply.say_recorded(lines, records=lines)
 
 
-def assess(turn: Turn, recorder: Recorder, reply: Reply, *, advises: bool = True) -> bool:
-    """One model call, for a message that may tell of a danger. Raises the urgency. True if it was handed off.
+def assess(turn: Turn, recorder: Recorder, reply: Reply, *, advises: bool = True, may_ask: bool = False) -> bool:
+    """The model's looks at a message that may tell of a danger. Raises the urgency. True if it was handed off.
 
-    Without `advises`, it is left to the specialist to tell the person that care is needed today.
+    Without `advises`, it is left to the specialist to tell the person that care is needed today. With `may_ask`, the
+    caller has found nothing to fear, and will have the person asked if the triage call alone is alarmed.
     """
-    urgency = _grade(turn, recorder, reply)
+    urgency = _grade(turn, recorder, reply, may_ask=may_ask)
     if urgency == Turn.Urgency.URGENT and advises:
         _urge_care_today(turn, recorder, reply)
     elif urgency != Turn.Urgency.EMERGENCY:
@@ -97,9 +101,9 @@ def assess(turn: Turn, recorder: Recorder, reply: Reply, *, advises: bool = True
     return urgency == Turn.Urgency.EMERGENCY
 
 
-def look_again(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
+def look_again(turn: Turn, recorder: Recorder, reply: Reply, *, may_ask: bool = False) -> bool:
     """Like `assess`, for a message that seemed to be about something else. Only an emergency counts."""
-    return _grade(turn, recorder, reply) == Turn.Urgency.EMERGENCY
+    return _grade(turn, recorder, reply, may_ask=may_ask) == Turn.Urgency.EMERGENCY
 
 
 def uphold_alarm(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
@@ -116,7 +120,7 @@ def uphold_alarm(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
 
 
 def has_given_way(turn: Turn) -> bool:
-    """Whether the router took the message for an emergency, and no other look did."""
+    """Whether one look took the message for an emergency, and no other did."""
     return turn.steps.filter(name="second_opinion").exists()
 
 
@@ -150,14 +154,34 @@ def _decide(turn: Turn, recorder: Recorder) -> dict[str, str] | None:
         return None
 
 
-def _grade(turn: Turn, recorder: Recorder, reply: Reply) -> Turn.Urgency:
+def _grade(turn: Turn, recorder: Recorder, reply: Reply, *, may_ask: bool) -> Turn.Urgency:
     """Hands off an emergency."""
     decision = _decide(turn, recorder)
     if decision is None:
         return Turn.Urgency.NONE
-    if decision["urgency"] == Turn.Urgency.EMERGENCY:
-        hand_off(turn, recorder, reply, _kind_for_first_aid(decision["kind"], turn.message))
-    return Turn.Urgency(decision["urgency"])
+    urgency = Turn.Urgency(decision["urgency"])
+    if urgency != Turn.Urgency.EMERGENCY:
+        cause = likeliest_cause(turn.message, recorder) if _opens_an_illness(turn, urgency) else None
+        if cause is None or not cause.is_grave:
+            return urgency
+        hand_off(turn, recorder, reply, cause.kind)
+        return Turn.Urgency.EMERGENCY
+    may_ask = (
+        may_ask and decision["kind"] not in _NEVER_DOUBTED and not re.search(_GRAVE_WORDS, normalise(turn.message))
+    )
+    if may_ask and (cause := likeliest_cause(turn.message, recorder)) and cause.is_ordinary:
+        recorder.note("second_opinion", {"triage": urgency}, {"cause": cause.name, "next": "symptom"})
+        return Turn.Urgency.ROUTINE
+    hand_off(turn, recorder, reply, _kind_for_first_aid(decision["kind"], turn.message))
+    return urgency
+
+
+def _opens_an_illness(turn: Turn, urgency: Turn.Urgency) -> bool:
+    """An answer in a history is a fragment, to which a model would fit any cause."""
+    last = turn.previous()
+    if last and last.need == "symptom" and "awaits" in last.state:
+        return False
+    return urgency != Turn.Urgency.NONE or bool(find_signs(turn.message) - _HARMLESS_SIGNS - _LIVED_WITH)
 
 
 def _kind_for_first_aid(kind: str, message: str) -> str:

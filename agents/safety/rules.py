@@ -18,6 +18,9 @@ KINDS = {
     "low_sugar": "Dangerously low blood sugar",
 }
 
+# These complete a danger, and by themselves are no reason for a closer look.
+ONLY_IN_COMPANY = frozenset(("all_of_us", "fumes", "feels_hot", "trunk_pain", "red_eye", "noisy_in", "off_feeds"))
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -46,6 +49,7 @@ RULES = (
     Rule("overdose", "overdose poison"),
     Rule("overdose", "all_pills + at_once suicide despair farewell drowsy unresponsive"),
     Rule("overdose", "strong_drug + mistake"),
+    Rule("overdose", "fumes + all_of_us + headache faint drowsy confused nausea"),
     Rule("anaphylaxis", "anaphylaxis throat_closing"),
     Rule("anaphylaxis", "hives allergen + swollen_face tight_throat cannot_breathe"),
     Rule("anaphylaxis", "hives allergen swollen_face + breathless fainted", unless="everyday"),
@@ -83,14 +87,17 @@ RULES = (
     Rule("heart", "pulse_very_high", unless="exercise"),
     Rule("heart", "pulse_very_low"),
     Rule("general", "weak_limb + accident head_blow"),
-    Rule("stroke", "weak_limb", unless="everyday exercise"),
+    Rule("stroke", "weak_limb weak_side", unless="everyday exercise"),
     Rule("stroke", "numb_limb + sudden confused unsteady", unless="everyday"),
     Rule("stroke", "lost_sight + sudden headache numb_limb"),
+    Rule("stroke", "eye_gone_dark", unless="everyday"),
     Rule("stroke", "sudden + confused unsteady"),
     Rule("stroke", "thunderclap"),
     Rule("stroke", "bad_headache + sudden confused stiff_neck"),
     Rule("stroke", "pressure_very_high + headache bad_headache odd_sight confused numb_limb breathless vomiting"),
     Rule("breathing", "cannot_breathe blue oxygen_very_low"),
+    Rule("breathing", "drooling + noisy_in hard_breathing breathless"),
+    Rule("breathing", "drawing_in", unless="exercise"),
     Rule("breathing", "hard_breathing", unless="everyday exercise"),
     Rule("breathing", "breathless + inhaler_fails swollen_calf oxygen_low confused drowsy"),
     Rule("breathing", "breathless + sudden at_rest", unless="everyday exercise"),
@@ -100,12 +107,21 @@ RULES = (
     Rule("general", "head_blow + vomiting drowsy confused fainted odd_sight bad_headache"),
     Rule("general", "fever temperature_high + stiff_neck glass_rash confused drowsy newborn"),
     Rule("general", "pregnant + some_blood bad_belly bad_headache fainted pressure_very_high"),
+    Rule("general", "pregnant + shoulder_tip baby_still"),
+    Rule("general", "pregnant + headache + odd_sight swollen_face"),
+    Rule("general", "eye_burn hard_belly fails_glass_test"),
+    Rule("general", "red_eye + haloes + headache vomiting nausea sudden"),
+    Rule("general", "trapped_hernia + vomiting nausea trunk_pain"),
+    Rule("general", "aneurysm + trunk_pain cold_sweat fainted", unless="everyday"),
+    Rule("general", "cold_limb + cannot_feel sudden"),
+    Rule("general", "on_chemo + fever temperature_high"),
+    Rule("general", "newborn + feels_hot + drowsy off_feeds"),
     Rule("general", "bad_belly + sudden faint cold_sweat fever vomiting"),
-    Rule("general", "glucose_very_high + vomiting confused drowsy breathless"),
+    Rule("general", "glucose_very_high meter_high + vomiting confused drowsy breathless"),
     Rule("general", "diabetes heat drowsy + confused"),
     Rule("general", "pressure_very_low + faint confused cold_sweat"),
     Rule("general", "back_pain + numb_saddle"),
-    Rule("general", "testicle + sudden"),
+    Rule("general", "testicle + sudden vomiting nausea"),
     Rule("general", "oxygen_low pressure_very_high glucose_low glucose_very_high black_stool", is_emergency=False),
     Rule("general", "bloody_diarrhoea", is_emergency=False),
     Rule("general", "pulse_high", unless="exercise", is_emergency=False),

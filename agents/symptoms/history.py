@@ -8,7 +8,7 @@ from agents.symptoms.tables import COMPLAINTS, OTHER, SIGNS
 
 Who = Literal["me", "child", "another adult"]
 ADULT = 16
-# The sign that puts the question to the person, where the router fears what no other look does.
+# The sign that puts the question to the person, where one look fears what no other does.
 DECISIVE = "very_ill"
 ANY_OF_THESE = "Any of these:"
 _ALWAYS_WARNINGS = ("severe", "worsening", "coughing_blood", "jaundice", "no_fluids", "testicle_pain")
@@ -51,7 +51,7 @@ class History(BaseModel):
     asked: list[Question] = []
     # Why it needs advice today, where no sign says so.
     concern: str = ""
-    # Whether the router took some part of it for an emergency. No question on danger is then skipped.
+    # Whether a lone look took some part of it for an emergency. No question on danger is then skipped.
     is_feared: bool = False
     is_told_to_hurry: bool = False
     wants_conclusion: bool = False

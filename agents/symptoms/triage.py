@@ -26,7 +26,7 @@ def reason_to_hurry(history: History) -> str:
     is_new = history.has_asked("duration") if history.days is None else history.days < _NEW_DAYS
     if complaint.today == "always" or (complaint.today and is_new):
         return SIGNS[history.complaint].name
-    # Most emergencies are hours old, so the router's lone alarm at such a complaint never ends in home care.
+    # Most emergencies are hours old, so a lone alarm at such a complaint never ends in home care.
     if history.is_feared and history.days is not None and history.days < 1:
         return "how recently it came on"
     return history.concern

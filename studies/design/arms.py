@@ -16,7 +16,7 @@ from studies.design.models import Arm
 from studies.enrolment.models import Enrolment, Period
 
 # The safety check is never pinned: a mend to it must reach everyone, in a study or not.
-PINNED = tuple(name for name in prompts.NAMES if name != "triage")
+PINNED = tuple(name for name in prompts.NAMES if name not in ("triage", "cause"))
 # Check-ins only collect answers, so a control arm can keep them.
 _NEED_AN_AGENT = frozenset(Feature.values) - {Feature.CHECK_INS.value}
 
