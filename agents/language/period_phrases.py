@@ -169,8 +169,8 @@ PATTERNS: tuple[tuple[str, Callable[[Match, Clock], Period]], ...] = (
     (rf"between (?:the )?(?P<day>{NTH}) and (?:the )?(?P<to>{NTH}) (?:of )?(?P<month>{MONTH}){_YEAR}", _dates),
     (rf"between (?P<month>{MONTH}) (?P<day>{NTH}) and (?:the )?(?P<to>{NTH})(?! {MONTH}){_YEAR}", _dates),
     (
-        rf"{_DAY_NAME}(?P<month>{MONTH})\.? (?:the )?(?P<day>{NTH}){_NOT_AN_AMOUNT}(?! {MONTH})"
-        rf"(?:{_UNTIL}(?P<to>{NTH})(?! {MONTH}))?{_YEAR}",
+        rf"{_DAY_NAME}(?P<month>{MONTH})(?:(?<=\b[a-z]{{3}})(?<!may)\.|(?<=sept)\.)? (?:the )?(?P<day>{NTH})"
+        rf"{_NOT_AN_AMOUNT}(?! {MONTH})(?:{_UNTIL}(?P<to>{NTH})(?! {MONTH}))?{_YEAR}",
         _dates,
     ),
     (rf"{_DAY_NAME}(?P<day>{NTH})(?:{_UNTIL}(?P<to>{NTH}))? (?:of )?(?P<month>{MONTH}){_YEAR}", _dates),

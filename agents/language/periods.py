@@ -27,6 +27,9 @@ WEEKDAY_SPAN = (
     rf"(?<!last )(?:from )?(?P<first>{_ANY_DAY})s? (?:(?:to|through|until|till|-) )?(?P<last>{_ANY_DAY})s?"
     rf"(?! (?:the )?{NTH} (?:of )?{MONTH})(?! {MONTH} \d)(?! the \d)"
 )
+_WITHOUT_YEAR = rf"\D*(?:{NTH}\D*)?{MONTH}\D*(?:{NTH})?"
+# A shorter range that has begun and not ended is this year's, and not last year's.
+_STILL_RUNNING = DAY * 93
 _TO_NOW = (
     r",? ?(?:(?:up )?(?:to|until|till|through|-) ?(?:now|(?:the )?present|this day|date)|and now(?=\W*$)"
     r"|onwards?|forwards?|on(?= ?[?.!]*$))"
@@ -122,7 +125,10 @@ def _join_ranges(text: Text, found: list[FoundPeriod]) -> list[FoundPeriod]:
         last = joined[-1] if joined else None
         if last and last.period.start and _is_range(text, last, item):
             start, end = last.period.start, item.period.end
-            if re.fullmatch(rf"\D*(?:{NTH}\D*)?{MONTH}\D*(?:{NTH})?", text.whole[last.start : last.end]):
+            has_no_year = [re.fullmatch(_WITHOUT_YEAR, text.whole[each.start : each.end]) for each in (last, item)]
+            if all(has_no_year) and start > end and step(end, "year", 1) - start < _STILL_RUNNING:
+                end = step(end, "year", 1)
+            elif has_no_year[0]:
                 # A first date without a year is the latest one before the second.
                 start += relativedelta(year=end.year - ((start.month, start.day) > (end.month, end.day)))
             if start > end:
@@ -187,7 +193,9 @@ def _open_end(text: Text, found: FoundPeriod, clock: Clock) -> FoundPeriod:
     if not (match and start):
         return found
     word = match[0].strip()
-    if word in ("since", "after"):
+    if word == "since" and re.search(r" (?:to|until|till|through) ", text.whole[found.start : found.end]):
+        period = found.period
+    elif word in ("since", "after"):
         first = start if word == "since" else end + DAY
         period = days(first, max(first, clock.today), f"since {calendar.write_date(first)}")
     else:

@@ -21,7 +21,7 @@ _ASKS_SOMETHING_ELSE = (
     r"|(?:is|are|was|thats?) .*\b(?:good|bad|low|high)(?= ?\??$| for)"
     r"|(?:does|do|would) .* mean|means|explain|tell me about|know|said|say|told|asked|mention\w*"
     r"|remind\w*|remember|forget|prefer\w*|always|never|from now|going forward|stop|cancel|delete|schedul\w+|send|set"
-    r"|(?:every|each) (?:morning|evening|\w+day|week|month)|(?:daily|weekly|monthly) (?:report|summary|recap|update)"
+    r"|(?:every|each) (?:morning|evening|\w+days?|week|month)|(?:daily|weekly|monthly) (?:report|summary|recap|update)"
 )
 _GREETING = r"(?:(?:hey|hi|hello|ok|okay|so|yo|um|well|please|pls|and|thanks)\W+)*"
 _QUESTION = (

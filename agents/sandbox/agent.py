@@ -32,7 +32,8 @@ _NO_ROWS = "I found no rows in your data that fit that question."
 _NO_CODE = "I couldn’t write code for that which passed my checks, and I won’t guess a figure."
 _TRY_SIMPLER = "Try asking for a single calculation at a time."
 # A figure that has "been moving" asks for no moving average.
-_SMOOTHED = r"(?<!been )(?<!is )moving|rolling|trailing|sliding|smoothed"
+_SMOOTHED = r"(?:moving|rolling|trailing|sliding)(?= (?:\w+ ){0,3}(?:average|mean|median|sum|total|window))|smoothed"
+_SMOOTHED += r"|\d+ (?:day|night|week)s? (?:moving|rolling)|(?:rolling|trailing|sliding) (?:\d+|weekly)"
 
 
 def why_off(request: Request) -> str:

@@ -67,7 +67,7 @@ def fit(request: Request) -> Fit:
 
 def _wonders(request: Request, plain: str) -> bool:
     """A story with a habit and a measure in it has the words of a question on cause, but asks none."""
-    if re.match(r"(?:how|why|what|which|when)\b", plain) or is_standing_order(request):
+    if re.search(r"^(?:how|why|what|which|when)\b|\bi \w+ how (?:many|much)\b", plain) or is_standing_order(request):
         return False
     return bool(re.search(_ASKS, plain))
 

@@ -51,6 +51,25 @@ from agents.summary import summarise
         ("my highest steps since I bought my tracker", "my highest steps"),
         ("total steps in the first 3 months of this year", "total steps this year"),
         ("lowest resting hart rate in the passed 5 days", "lowest resting heart rate in the past 5 days"),
+        ("total steps from 9 March to now", "total steps since 9 March"),
+        ("total steps since the ninth of March", "total steps since 9 March"),
+        ("total steps since 9 March till 12 March", "total steps 9 to 12 March"),
+        ("total steps in the first week of March, 1 to 7", "total steps 1 to 7 March"),
+        ("total steps before 10 March this year", "total steps up to and including 9 March"),
+        ("median steps Feb-Mar", "median steps from 1 February to 31 March"),
+        ("median steps across February and March", "median steps from 1 February to 31 March"),
+        ("highest steps on a Sunday", "highest steps on Sundays"),
+        ("my average steps on Sunday", "mean steps on Sundays"),
+        ("mean steps on days following a run", "mean steps on days after a run"),
+        ("sleep on the date of my highest steps", "sleep on the day with the most steps"),
+        ("Work out my mean sleep last week", "mean sleep last week"),
+        ("how many of the last 9 days had steps over 9000", "how many days with steps over 9000 in the last 9 days"),
+        ("how many days steps bellow 9000", "how many days with steps under 9000"),
+        ("my resting heart rate drifts by how much each week?", "trend in resting heart rate"),
+        ("my most low steps in the 9 last days", "lowest steps in the last 9 days"),
+        ("how many days I did less of 9000 steps", "how many days with steps under 9000"),
+        ("my maximal pulse in rest the week past", "highest resting heart rate last week"),
+        ("the day after a run, my sleep is how much in the mean?", "mean sleep on days after a run"),
         ("total distance of my bicycle trips", "total distance of my rides"),
     ],
 )
@@ -89,3 +108,27 @@ def test_a_terse_statistic_is_not_taken_for_advice(put):
 )
 def test_what_may_narrow_the_question_is_still_declined(put, message):
     assert put(message, "data", "place").outcome == "declined"
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "plain"),
+    [
+        ("total steps in the last 5 days", "make that 9 days", "total steps in the last 9 days"),
+        ("total steps in the last 5 days", "now the past 9", "total steps in the last 9 days"),
+        ("mean steps last week", "sleep too, please", "mean sleep last week"),
+        ("mean steps on days I ran", "and on days I didn't?", "mean steps on days without a run"),
+        ("how many runs last week", "how far was that in total?", "total run distance last week"),
+        ("my highest steps", "what was my sleep on that day?", "sleep on the day with the most steps"),
+        ("how many days with steps under 9000", "what about 11000?", "how many days with steps under 11000"),
+    ],
+)
+def test_a_follow_up_gets_the_whole_questions_figure(put, first, then, plain):
+    answer = summarise(put(then, "data", "same", "total", after=put(first, "data")))
+    assert answer.value is not None, answer.text
+    assert answer.value == pytest.approx(summarise(put(plain, "data")).value), answer.text
+
+
+def test_a_number_that_nothing_places_is_not_taken_for_a_limit(put):
+    turn = put("mean steps in block 15 please", "data", "filler")
+    assert turn.outcome == "declined"
+    assert "what the number" in turn.reply

@@ -50,7 +50,8 @@ _NARROWS = (
     r"only (?:want|care|count|need|interested|the|on|in|for|those|include|look)\w*|(?:want|need) (?:only|just)|except"
     r"|exclud\w+|includ\w+|ignor\w+|leav(?:e|ing) out|left out|skip|without|counts?(?<!step count)|counting"
     r"|apart from|i meant?|interested in|care about|(?:talking|asking|thinking) (?:about|of)(?! \w+ing)|referring"
-    r"|specifically|only$|never mind|^the (?:days?|nights?|week|month|time) (?:i|we|that|where|with|of|after|before)"
+    r"|(?:stick|keep it|limit it|restrict it) to|specifically|only$"
+    r"|never mind|^the (?:days?|nights?|week|month|time) (?:i|we|that|where|with|of|after|before)"
 )
 # These narrow a question only if it does not say itself which days it is about.
 _MAY_NARROW = (
@@ -64,7 +65,8 @@ _OPENS_A_QUESTION = (
 # How a clause begins that hangs on the question, rather than stands beside it.
 _HANGS_ON = (
     r"(?:in|on|at|for|with|without|after|before|since|if|only|just|while|during|from|over|under|until|not|no|or|vs|per"
-    r"|by|as|among|around|versus|compared|unless|assuming|provided|given|especially|mainly|minus|besides|other than)\b"
+    r"|by|as|grouped|among|around|versus|compared|unless|assuming|provided|given"
+    r"|especially|mainly|minus|besides|other than)\b"
 )
 _WEEKDAYS = r"week ?(?:end|day)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)days"
 _REFERS_BACK = (
@@ -172,7 +174,7 @@ def _stands_beside(piece: Piece, *, is_apart: bool) -> bool:
     if not _has_foreign_words(piece) or re.match(rf"{_JOINT}(?:{_OPENS_A_QUESTION}|{_HANGS_ON})", piece.words):
         return False
     # A few words, such as "holiday nights", may be a filter.
-    is_a_label = piece.says(r"(?:days|nights|weeks|1s|ones)$") and not piece.periods
+    is_a_label = piece.says(r"(?:days|nights|weeks|1s|ones)$|days? of the week|week ?days?") and not piece.periods
     return not is_a_label and len(piece.words.split()) >= (2 if is_apart else 5)
 
 

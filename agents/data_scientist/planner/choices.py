@@ -9,7 +9,7 @@ from agents.data_scientist.plan import Plan, Statistic
 from agents.data_scientist.planner.reading import Reading
 from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.terse import is_terse_figure
-from agents.data_scientist.planner.vocabulary import JOINING, OVER_TIME
+from agents.data_scientist.planner.vocabulary import JOINING, OVER_TIME, THE_OTHER_DAYS
 from agents.data_scientist.rows import Records
 from agents.language.names import ActivityName
 
@@ -47,7 +47,7 @@ _PER_DAY = r"(?:per |\w+ ?/ ?)(?:day|night)"
 _LENGTHS = r"kms?|miles?|kilomet\w+|met(?:er|re)s"
 _BEFORE_A_COUNT = (
     r"\b(?:how many(?: more| fewer| less| extra| of(?: \w+){0,2})?"
-    r"|(?:number|count) of(?: my)?|count(?: up)?(?: the| my| all)*) $"
+    r"|(?:number|count|quantity) of(?: all)?(?: my| the)?|count(?: up)?(?: the| my| all)*) $"
 )
 _DURATIONS = r"how long|duration|time(?! (?:did|do) i)|minutes|mins|hours|hrs"
 
@@ -150,7 +150,7 @@ def _counted(reading: Reading, of_workouts: bool) -> list[str]:
         or _is_a_total_of_sessions(scan, each)
         for each in scan.activities
     )
-    is_left_open = scan.says(r"how many(?= ?\??$)") and not (scan.group or scan.cues & {"mean", "highest", "lowest"})
+    is_left_open = scan.says(r"how many(?= ?\??$)") and not (scan.group or scan.cues - {"total", "compare"})
     if counts_workouts or is_left_open or scan.says(r"how many times|number of times|how often|how frequently"):
         return ["workouts" if of_workouts else "days"]
     return []
@@ -165,6 +165,8 @@ def _is_a_total_of_sessions(scan: Scan, name: ActivityName) -> bool:
 def _only_swaps_a_part(reading: Reading) -> bool:
     """Whether a follow-up, such as "and in June?", names something new and asks nothing else."""
     scan = reading.scan
+    if reading.conditions and scan.says(THE_OTHER_DAYS):
+        return True
     names_something = scan.periods or scan.names or scan.activities or scan.quantities or scan.weekdays or scan.per
     return bool(names_something or scan.group or scan.text.find(_LENGTHS)) and JOINING.issuperset(
         re.findall(r"[a-z]+", scan.text.rest)
@@ -195,6 +197,8 @@ def _asks(reading: Reading, measures: list[Measure], earlier: Plan | None) -> li
         return ["link"]
     if (len(reading.subjects) > 1 and not reading.are_listed) or ("link" in scan.cues and relates):
         return ["link"]
+    if earlier and scan.cues == {"compare"} and scan.periods and not (reading.subjects or reading.activities):
+        return ["compare"]
     if earlier and not scan.cues - {"compare"} and _only_swaps_a_part(reading):
         return ["compare"] if scan.cues else [SAME]
     if counted := _counted(reading, of_workouts):

@@ -12,6 +12,7 @@ from agents.data_scientist.planner.vocabulary import SOMEONE_ELSE
 from agents.language.text import Inexpressible
 from agents.steps import Recorder
 from agents.symptoms.mentions import complaints_in
+from agents.symptoms.tables import COMPLAINTS
 
 # What the model may answer, and the words that then stand in the question.
 _MEANINGS = {
@@ -49,6 +50,8 @@ _UNTRACKED = (
 )
 MOST_WORDS = 8
 # People give these as their reason for wanting a figure. The router and the safety gate have heard them.
+_OVER = r"(?<!ive )(?<!have )had|was|were|got over|recovered"
+_GOING_ON = r"since|still|now|today|yesterday|last night|this morning|again|keeps?|ive|have|im|am"
 _REASONS_TO_ASK = {"tiredness", "poor_sleep", "worry"}
 # A small model hears illness in any inability. The word after it says what the person cannot do.
 _NEVER_AN_ILLNESS = {"cannot", "couldnt", "wouldnt", "shouldnt", "wont", "unable"}
@@ -79,8 +82,12 @@ def explain_unknown_words(scan: Scan, recorder: Recorder, remarks: Sequence[Piec
 
 
 def refuse_illness(remarks: Sequence[Piece]) -> None:
-    if any(complaints_in(each.words) - _REASONS_TO_ASK for each in _of_oneself(remarks)):
-        raise NotAboutFigures(_UNWELL, "illness")
+    for remark in _of_oneself(remarks):
+        complaints = complaints_in(remark.words) - _REASONS_TO_ASK
+        # "I had a cold in March" explains the figures, and asks for no history.
+        is_over = remark.says(_OVER) and not remark.says(_GOING_ON)
+        if complaints and not (is_over and not any(COMPLAINTS[key].today for key in complaints)):
+            raise NotAboutFigures(_UNWELL, "illness")
 
 
 def _of_oneself(remarks: Sequence[Piece]) -> list[Piece]:

@@ -31,7 +31,9 @@ def joined(found: list[FoundPeriod], text: Text, today: date) -> list[FoundPerio
         return whole if whole and (is_a_range or (is_listed and is_unbroken)) else _overlap(found, links)
     if _says(text, _SIDE_BY_SIDE):
         return found
-    if is_listed and _says(text, f"{CUES['total']}|together|{CUES['link']}") and not _says(text, "which"):
+    is_spanned = re.search(r"\b(?:across|over|during|throughout) (?:the months of )?$", text.whole[: found[0].start])
+    is_pooled = is_spanned or _says(text, f"{CUES['total']}|together|as 1|{CUES['link']}")
+    if is_listed and is_pooled and not _says(text, "which(?! (?:is|was|are|were) (?:my|the))"):
         if whole and is_unbroken:
             text.drop("together")
             return whole
@@ -48,6 +50,7 @@ def _from_then_on(one: FoundPeriod, found: list[FoundPeriod], text: Text, today:
     others = [each.period for each in found if each != one]
     is_within = bool(others) and all((each.start or start) <= start <= each.end for each in others)
     is_a_start = re.search(r"\b(?:start|begin|count|look|go|measur)\w* from (?:the )?$", before)
+    is_a_start = is_a_start or re.match(r"(?:the )?(?:start|beginning) of", text.whole[one.start :])
     if is_within or (not others and (is_a_start or _says(text, _OF_MANY_DAYS))):
         return FoundPeriod(one.start, one.end, days(start, today, f"since {write_date(start)}"))
     return one

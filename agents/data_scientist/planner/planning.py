@@ -25,7 +25,8 @@ from agents.steps import Recorder
 NOT_ABOUT_DATA = "I couldn’t find a figure in your wearable data that answers that."
 _CONTINUES = (
     r"^\W*(?:(?:ok|okay|thanks|cool|nice|great|hmm|oh|so|right|well|yeah|lol|haha)\W+)*"
-    r"(?:and|(?:what|how) about|(?:do )?(?:the )?same|now|also|just|only|but|what if|(?:make|change) (?:that|it)|try)\b"
+    r"(?:and|(?:what|how) about|(?:do )?(?:the )?same|now|also|just|only|but|what if"
+    r"|(?:make|change|stretch|extend|widen|narrow|cut) (?:that|it)|try)\b"
     r"|\b(?:too|as well|instead)(?:\W+please)?\W*$"
 )
 _AN_AMOUNT = r"how (?:many|much|long|often)(?! (?:km|kms|kilomet\w+|miles)\b)"
@@ -186,7 +187,10 @@ def _is_follow_up(scan: Scan, last_plan: Plan) -> bool:
         is_of_one_workout = last_plan.selection.measure.of_workouts and last_plan.selection.pick
         if is_of_one_workout and not (scan.activities or scan.periods) and all(name.field for name in scan.names):
             return True
-        return scan.says(r"then|that (?:day|week|month|period|time)|those (?:days|nights)|instead|same (?:period|time)")
+        return scan.says(
+            r"then|(?:was|is|were|are|do|does) (?:that|it|they|those)(?! (?:true|possible|normal|week|month))"
+            r"|that (?:day|week|month|period|time)|those (?:days|nights)|instead|same (?:period|time)"
+        )
     return not scan.says(
         r"everything|overview|summary|(?:am|did|have) i (?:been )?do(?:ing)?|my (?:day|week|month|health|stats)|active"
     )

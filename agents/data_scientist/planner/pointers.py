@@ -9,6 +9,10 @@ _POINTER = re.compile(
     r"(?P<grain>days|nights|dates|weeks|months|day|weekend|week|month|year|period|time|stretch)\b"
     r"|(?:back )?then(?=\W*$))"
 )
+_FROM_THEN = re.compile(
+    r"\b(?:(?:counting|starting) )?(?:since|from) (?:then|(?:that|this) (?:day|date|point|time|moment))\b"
+    r"(?: on(?:wards?)?\b| (?:to|until|till) (?:now|today))?|\b(?:ever )?since(?=\W*$)"
+)
 # With these, the remark is of some days in its period, and nothing says which.
 _SOME_DAYS = r"some|few|several|most|twice|times|often|days|nights|evenings|mornings|every|whenever|when"
 
@@ -25,6 +29,10 @@ def fills_its_period(told: Piece) -> bool:
 
 def with_period_of(told: Piece, words: str) -> str:
     """`words` are unchanged unless they point back to just the period that `told` names."""
+    onwards = _FROM_THEN.search(words)
+    if onwards and len(told.periods) == 1 and told.periods[0].period.start:
+        found = told.periods[0]
+        return f"{words[: onwards.start()]}since {told.words[found.start : found.end]}{words[onwards.end() :]}"
     pointer = _POINTER.search(words)
     if not pointer or len(told.periods) != 1 or told.quantities:
         return words
@@ -36,6 +44,11 @@ def with_period_of(told: Piece, words: str) -> str:
         return words
     if grain in ("weekend", "week", "month", "year") and found.period.grain != grain:
         return words
-    named = ("between " if before.endswith("between ") else "") + told.words[found.start : found.end]
+    return words[: pointer.start()] + words_of_period(told) + words[pointer.end() :]
+
+
+def words_of_period(told: Piece) -> str:
+    found = told.periods[0]
+    named = ("between " if told.words[: found.start].endswith("between ") else "") + told.words[found.start : found.end]
     # A year alone is read as a period only after a preposition.
-    return words[: pointer.start()] + ("in " if named.isdigit() else "") + named + words[pointer.end() :]
+    return f"in {named}" if named.isdigit() else named

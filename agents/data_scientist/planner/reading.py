@@ -9,11 +9,15 @@ from agents.data_scientist.plan import Comparator, Condition, Plan
 from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.tallies import marked_days
 from agents.data_scientist.planner.thresholds import NEGATION, WORKOUT_THRESHOLDS, Candidate, read_thresholds
+from agents.data_scientist.planner.vocabulary import THE_OTHER_DAYS
 from agents.data_scientist.rows import Records
 from agents.language.names import ActivityName, Name
 from agents.language.text import Inexpressible
 
-_FILLING = r"(?: (?:i|ive|im|dont|didnt|do|did|not|have|had|go|went|for|on|to|the|an?|my|no|any|been|was|hit|skip\w*))*"
+_FILLING = (
+    r"(?: (?:i|ive|im|dont|didnt|do|did|not|have|had|go|went|for|on|to|the|an?|my|no|any|been|was|hit|out|ma[dk]e"
+    r"|skip\w*))*"
+)
 _DAY_CLAUSE = (
     r"\b(?:days?|nights?|mornings?) (?:when|that|where|on which|with|without|i|ive|im|after|before|following)\b"
 )
@@ -80,6 +84,8 @@ class _Reader:
         subjects = list(dict.fromkeys(self._measures(name) for name in free))
         self._read_workout_days(bound, subjects)
         self._read_part_of_day(subjects)
+        self._read_the_other_days()
+        self._read_that_day(subjects)
         links = [self.words[one.end : other.start] for one, other in pairwise(free)]
         return Reading(
             self.scan,
@@ -234,7 +240,7 @@ class _Reader:
         if not clause and len(self.names) > 1 and self.scan.says(r"(?:that|the) (?:same )?(?:day|night|date)\W*$"):
             clause = re.match(r".*", self.words[: self.names[-1].start])
         word = clause and re.search(rf"\b(?:{_EXTREME}|(f[au]rthest|latest|heaviest)|earliest|lightest)\b", clause[0])
-        if not (clause and word):
+        if not (clause and word) or self.scan.group == "weekday":
             return set()
         names = [each for each in self.names if clause.start() <= each.start < clause.end()]
         workouts = [each for each in self.activities if clause.start() <= each.start < clause.end()]
@@ -291,6 +297,21 @@ class _Reader:
                 self.conditions.append(
                     Condition(measure=Measure(field="count", activities=self._kinds()), negated=True)
                 )
+
+    def _read_the_other_days(self) -> None:
+        """ "And on days I don't?" turns the last question's condition round."""
+        before = self.earlier.selection.conditions if self.earlier else ()
+        if before and not self.conditions and not self.scan.weekdays and self.scan.says(THE_OTHER_DAYS):
+            self.conditions.append(before[-1].model_copy(update={"negated": not before[-1].negated}))
+
+    def _read_that_day(self, subjects: list[tuple[Measure, ...]]) -> None:
+        """After a question on an extreme, "that day" is the day that had it."""
+        last = self.earlier
+        if not (last and last.analysis == "statistic" and last.statistic in ("highest", "lowest")) or self.scan.periods:
+            return
+        is_another = subjects and last.selection.measure not in subjects[0]
+        if is_another and not self.conditions and self.scan.says(r"that (?:same )?(?:day|night|date)"):
+            self._pick_extreme(last.selection.measure, last.statistic == "lowest", self.words.index("that"))
 
     def _read_part_of_day(self, subjects: list[tuple[Measure, ...]]) -> None:
         part = re.search(r"\b(morning|afternoon|evening)s?\b", self.scan.text.rest)

@@ -9,7 +9,7 @@ import re
 from agents import prompts
 from agents.data_scientist.planner.claims import is_a_count, without_figure
 from agents.data_scientist.planner.pieces import Piece, cut, read_piece
-from agents.data_scientist.planner.pointers import fills_its_period
+from agents.data_scientist.planner.pointers import fills_its_period, words_of_period
 from agents.data_scientist.planner.scan import Scan
 from agents.data_scientist.planner.vocabulary import CUES, OVER_TIME, PLAIN, SHARED_CUES, SOMEONE_ELSE
 from agents.data_scientist.rows import Records
@@ -22,7 +22,7 @@ from agents.steps import Recorder
 _MOST_TOKENS = 48
 # On a CPU, the model would take a quarter of a minute to read more.
 _MOST_CHARACTERS = 700
-_ASKS = r"how (?:many|much|far|long|often)|whats?|which|(?:tell|show|give) me"
+_ASKS = r"how (?:many|much|far|long|often)|whats?|which|(?:tell|show|give) me|i (?:need|want) (?:the|my)"
 _LIMITS_ROWS = r"days|nights|times|often|when|where|if|with|streak|in a row|over|under|above|below|than|at least|[<>]"
 _LATER = r"after\w*|follow\w*|next|later|mornings?|post|lag\w*|before|previous|prior|yesterday\w*|tomorrow\w*|\+ ?1"
 _COUNTS = r"how many|number of|how often|count"
@@ -31,9 +31,11 @@ _MARKS = (CUES["median"] + "|middle", CUES["deviation"], CUES["streak"], OVER_TI
 _WEEKDAYS = rf"week ?(?:end|day)s?|{WEEKDAY}s?"
 _A_CONDITION = r"when|while|during|with\w*|after|(?<!\d )(?:days|nights)|(?<!per )day|exclud\w+|except"
 _AT_A_PLACE = r"\b(?:in|at|on|around) (?:the |my |an? )?$"
+_BY_WEEKDAY = r"(?<!that )(?<!same )days? of the week|(?:per|by|each|which) week ?day"
+_ONWARDS = r"since|onwards?|from (?:then|that)"
 _WHO_DID_IT = r"\b(?:did|does|has) (?:my|our) $"
 _SOME_DAYS_ONLY = r"only (?:\w+ ){0,3}(?:days|nights)|exclud\w+|except|leav\w+ out|not counting"
-_UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row|next"])
+_UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row|next|them|they"])
 _OF_A_PERIOD = re.compile(rf"\b(?:\d+|{MONTH}|{WEEKDAY}|last|past|yesterday|today)")
 
 
@@ -64,6 +66,7 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
             restated = restated.replace(match[0], match[1])
     restated = _with_whole_period(restated, message, records)
     restated = _without_episode(restated, message, records)
+    restated = _with_exact_measure(restated, message, records)
     short = read_piece(restated, "", records)
     # A figure that the person only claims is no limit on the days.
     if len(short.quantities) == 1 and is_a_count(short.quantities[0], short) and not short.says(_LIMITS_ROWS):
@@ -91,17 +94,31 @@ def _with_whole_period(restated: str, message: str, records: Records) -> str:
 
 def _without_episode(restated: str, message: str, records: Records) -> str:
     """After "I was in Rome from 3 to 9 May", "during the Rome trip" says no more than the dates do."""
-    periods = read_piece(restated, "", records).periods
     clauses = [read_piece(words, end, records) for words, end in cut(message)]
-    dated = [each for each in clauses if each.periods and each not in _asking(message, records)]
-    if len(periods) != 1 or len(dated) != 1 or not fills_its_period(dated[0]):
+    dated = [each for each in clauses if each.periods]
+    if len(dated) != 1 or dated[0] in _asking(message, records) or not fills_its_period(dated[0]):
         return restated
-    episode = re.search(r" (?:during|while|on) (.+?)(?= (?:from |between |in )?$)", restated[: periods[0].start])
-    if not episode or dated[0].periods[0].period != periods[0].period:
+    told, found = dated[0], dated[0].periods[0]
+    periods = read_piece(restated, "", records).periods
+    if any(each.period != found.period for each in periods):
         return restated
-    named = read_piece(episode[1], "", records)
-    is_that_episode = not named.has_data and any(word[:4] in dated[0].words for word in named.unknown)
-    return restated[: episode.start()] + restated[episode.end() :] if is_that_episode else restated
+    lead = restated[: periods[0].start] if periods else f"{restated} "
+    episode = re.search(r" (?:during|while|when|on) (.+?)(?= (?:from |between |in )?$)", lead)
+    named = episode and read_piece(episode[1], "", records)
+    if not (episode and named) or named.has_data or not any(word[:4] in told.words for word in named.unknown):
+        return restated
+    return restated[: episode.start()] + (restated[episode.end() :] if periods else f" {words_of_period(told)}")
+
+
+def _with_exact_measure(restated: str, message: str, records: Records) -> str:
+    """The model writes "calories" for "active calories", and "pulse" for "resting pulse"."""
+    found, said = read_piece(restated, "", records).names, read_piece(message, "", records).names
+    meant = {name.metrics: message[name.start : name.end] for name in said}
+    if len(found) != 1 or len(meant) != 1 or found[0].metrics in meant:
+        return restated
+    [(metrics, words)] = meant.items()
+    is_narrower = metrics and any(metrics[0] == key or metrics[0].endswith(f"_{key}") for key in found[0].metrics)
+    return restated[: found[0].start] + words + restated[found[0].end :] if is_narrower else restated
 
 
 def fault_in(restated: str, message: str, records: Records) -> str:
@@ -111,7 +128,17 @@ def fault_in(restated: str, message: str, records: Records) -> str:
         return "names no measure"
     if whole.says(_SOME_DAYS_ONLY) and not short.says(f"{_A_CONDITION}|{_WEEKDAYS}"):
         return "loses a condition"
+    if whole.says(_BY_WEEKDAY) and not short.says(rf"{_BY_WEEKDAY}|(?:the|which) (?:week)?day|{WEEKDAY}s?"):
+        return "loses the grouping"
+    if any(_limits_weekdays(each, records) for each in cut(message)) and not short.says(_WEEKDAYS):
+        return "loses a condition"
     return _added(short, whole) or next(filter(None, (_lost(short, each) for each in _asking(message, records))), "")
+
+
+def _limits_weekdays(clause: tuple[str, str], records: Records) -> bool:
+    piece = read_piece(*clause, records)
+    is_a_phrase = re.match(r"(?:in|on|at|for|only|just)\b", piece.words) and not piece.says("i|im|ive|we")
+    return piece.says(rf"week ?(?:end|day)s|{WEEKDAY}s") and bool(is_a_phrase or piece.says(_ASKS))
 
 
 def clause_like(restated: str, message: str, records: Records) -> str:
@@ -150,6 +177,8 @@ def _added(short: Piece, whole: Piece) -> str:
     numbers = {*map(float, re.findall(NUMBER, whole.words)), *(each.value for each in whole.quantities)}
     if any(each.value not in numbers for each in short.quantities):
         return "adds a number"
+    if len(short.periods) == 2 and len(whole.periods) == 1 and not whole.says(rf"{CUES['compare']}|than|chang\w+"):
+        return "adds a comparison"
     named = {each.period for each in whole.periods}
     for found in (each for each in short.periods if each.period not in named):
         parts = _OF_A_PERIOD.findall(short.words[found.start : found.end])
@@ -171,6 +200,8 @@ def _is_said(part: str, whole: Piece) -> bool:
 
 def _lost(short: Piece, asking: Piece) -> str:
     if any(each.period.start for each in asking.periods) and not (short.periods or short.says(_WEEKDAYS)):
+        return "loses the period"
+    if asking.says(_ONWARDS) and any(each.period.is_one_day for each in short.periods):
         return "loses the period"
     if any(asking.says(mark) and not short.says(mark) for mark in _MARKS):
         return "loses the statistic"
@@ -195,7 +226,9 @@ def _lost(short: Piece, asking: Piece) -> str:
 
 
 def _counts(piece: Piece) -> bool:
-    counted = any(piece.words[: each.start].endswith(("how many ", "number of ")) for each in piece.activities)
+    counted = any(
+        piece.words[: each.start].endswith(("how many ", "number of ", "number of the ")) for each in piece.activities
+    )
     return counted or piece.says(r"(?:how many|number of) (?:days|nights|times)")
 
 

@@ -3,7 +3,7 @@
 import re
 
 from agents.data_scientist.planner.second_language import in_native_words
-from agents.language.period_phrases import MONTH, WEEKDAY
+from agents.language.period_phrases import MONTH, NTH, WEEKDAY
 
 _A_DATE = rf"(?=(?:the )?(?:\d+\w* (?:of )?)?{MONTH}\b|\d{{4}}-|last \w+)"
 _DEVICE = r"(?:this|my|the|an?) (?:smart ?|fitness |apple )?(?:watch|tracker|fitbit|garmin|ring|band|device|app)"
@@ -17,6 +17,18 @@ _ORDINAL = rf"(?:(?P<tens>[23]0) )?(?P<day>{'|'.join(_DAYS)})\b"
 _SPELT_DAYS = (
     rf"\b{_ORDINAL}(?=(?: (?:to|and|until|till) (?:the )?\w+)? (?:of )?{MONTH}\b)",
     rf"(?P<month>\b{MONTH} (?:the )?){_ORDINAL}(?=\W*$|,| (?:to|and|until|till|through)\b)",
+)
+_DAYS_OF_IT = rf"(?:from )?(?:the )?({NTH})(?: to | ?- ?)(?:the )?({NTH})\b\)?(?! ?[a-z])"
+_WHOLE_WEEK = r"(?:monday to sunday|sunday to saturday)"
+_BEFORE_A_YEAR = rf"{MONTH}|spring|summer|autumn|fall|winter|in|for|of|vs|since|during|about|to|with|and|quarter"
+_BEFORE_A_YEAR += "|than|over|under|above|below|least|most|hit|reach|reached|christmas|day|eve|was|is"
+_ONE_WEEKDAY = re.compile(
+    rf"\b(?:(last|this|past|next|since|from|until|till|to|before|after) )?({WEEKDAY})\b(?!,? (?:the )?\d)"
+)
+_OVER_MANY_DAYS = r"\b(?:averag\w+|mean|median|usual\w*|typical\w*|normally|deviation|std)\b"
+# These are read many times a day, so that a single day has an average.
+_ALL_DAY = (
+    r"\b(?<!resting )(?:heart|hr|pulse|glucose|sugar|oxygen|spo ?2|pace|speed|pressure|stress)\b(?! rate at rest)"
 )
 _REWORDINGS = (
     # The spelling corrector leaves real words alone, so only their neighbours give these away.
@@ -47,6 +59,28 @@ _REWORDINGS = (
     (r" ?(?:→|->|=>) ?", " to "),
     (r" ?/ ?(?:week|wk)\b", " per week"),
     (r"σ", "std"),
+    (r"^(.*\b(?:when|if|days)\b.*) (?:in|on) these days\b", r"\1 on those days"),
+    (rf"\b(?!(?:{_BEFORE_A_YEAR})\b)([a-z]+),? (20[2-4]\d)(?=\W*$)", r"\1 in \2"),
+    (r"\b(?:the |this )(?:whole|entire|full) (year|month|week)\b(?! (?:of|before|after))", r"this \1"),
+    (r"\bwork(s|ed)? out(?= (?:at|to|as)\W*$| (?:to|as) )", "come"),
+    (r"\btodays? (.+?) (?:predicts?|affects?|influences?) (?:my )?tomorrows?\b", r"\1 correlate with next days"),
+    (rf"\b(?:(every |each )(?:week )?|(?:the )?days of )({WEEKDAY})s?\b", r"\1\2s"),
+    (r"\b(?:the )?days of (?:the )?week,? (?:from )?monday (?:to|through) friday\b", "weekdays"),
+    (r"\b(week ?ends?),? \(?saturdays? and sundays?\)?", r"\1"),
+    (r"\b(?:up )?(?:to|until|till|through) and including\b", "until"),
+    (rf"(?<=\w),? \(?(?:including|counting) (?:today|{WEEKDAY}|that day)(?: itself)?\)?(?=\W*$|,)", ""),
+    # Days of the month that spell out "the first two weeks" take its place.
+    (
+        rf"\b(?:the )?(?:first|second|last|final) (?:\d+ )?(?:weeks?|days|half) of ({MONTH})\W+{_DAYS_OF_IT}",
+        r"\2 to \3 \1",
+    ),
+    (r"\bhow many of (?=(?:the |my )?(?:last|past) \d+ (days|nights)\b)", r"how many \1 in "),
+    (r"(^|[,.?!:] |\b(?:you|please|to|and) )work out(?= (?:my|the)\b)", r"\1calculate"),
+    (r"\b(with|after) ((?:an? )?\w+)\b(.* (?:days|nights) without) (?:1|it|any)(?= ?(?:[?.,]|$))", r"\1 \2\3 \2"),
+    (r"\b(get|got|go|went|gone|getting) past(?= \d)", r"\1 over"),
+    (rf"(?<=day),? (?:from |out of |of )?{_WHOLE_WEEK}\b|(?<=of the week),? (?:from )?{_WHOLE_WEEK}\b", ""),
+    (r"\b(?:grouped|broken down|split|sorted) (?=by\b)", ""),
+    (r"\b(the day) (?:in )?which\b", r"\1 when"),
     (r"(?<=of )(the|those|these|both) \d(?= (?:days|nights)\W*$)", r"\1"),
     (r"\b(?:if (?:you|we|i) )?(?:start|count|begin) (?:it )?(?=from )", "starting "),
     (r"\bpearsons?(?: (?:are|correlation|coefficient))*\b", "correlation"),
@@ -85,7 +119,16 @@ def reworded(plain: str) -> str:
     plain = in_native_words(plain)
     for said, meant in _REWORDINGS:
         plain = re.sub(said, meant, plain)
-    return " ".join(plain.split())
+    return " ".join(_with_recurring_weekdays(plain).split())
+
+
+def _with_recurring_weekdays(plain: str) -> str:
+    """One Saturday has no average step count, so "my average on Saturday" is of Saturdays."""
+    is_of_one_week = re.search(r"\b(?:was|were|did|(?:last|this|past) week|yesterday|today|night)\b", plain)
+    is_a_habit = re.search(_OVER_MANY_DAYS, plain) and not (is_of_one_week or re.search(_ALL_DAY, plain))
+    if any(each[1] for each in _ONE_WEEKDAY.finditer(plain)):
+        return plain
+    return _ONE_WEEKDAY.sub(lambda day: f"{day[2]}s" if is_a_habit or f"{day[2]}s" in plain else day[0], plain)
 
 
 def _day_in_digits(match: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ from agents.language.quantities import UNIT_WORDS, Quantity, find_quantities
 from agents.language.text import Text
 
 _GROUPINGS: tuple[tuple[str, Grouping], ...] = (
-    (r"days? of (?:the )?week|(?:which|what|by|each|per|best|worst) week ?days?", "weekday"),
+    (r"(?<!that )(?<!same )days? of (?:the )?week|(?:which|what|by|each|per|best|worst) week ?days?", "weekday"),
     (r"(?:(?<=est )|(?<=est sleep )|(?<=est step )|(?<=active ))week ?day(?! (?:average|mean|sleep|step))", "weekday"),
     (r"(?<=top )week ?day|(?:week ?)?day(?= with (?:the |my )?\w+est (?:average|mean)\b)", "weekday"),
     (r"week ?day(?= with (?:the |my )?(?:\w+est|most|least)\b)", "weekday"),
@@ -38,6 +38,7 @@ _GROUPINGS: tuple[tuple[str, Grouping], ...] = (
     (r"day by day|by day|daily breakdown", "day"),
 )
 _OF_A_CHANGE = r"climb|how (?:fast|quick)|speed"
+_LIMIT_WORDS = "than|least|most|over|under|above|below|exactly|between|was|is|rated|scored|at"
 _LAGS = (
     (r"(?:on )?(?:the )?(?:next|following) (?:day|morning|night)s?|that (?:same )?night|next days", 1),
     (r"(?:the )?(?:day|morning|night) (?:after|later)(?= ?[?.!]*$)", 1),
@@ -147,14 +148,32 @@ def scan_question(question: str, clock: Clock, own_activities: frozenset[str], r
     for name in scan.activities:
         text.take_before(name.start, r"(?:in|on|during|for) 1(?: single)?")
     text.drop(r"(?:in |on )?(?:1|a single) (?:day|night|go)(?! (?:later|after))|(?:this|that|which|the) 1")
-    scan.quantities = find_quantities(text)
+    if scan.periods:
+        # "March and April, those two months" only says it again.
+        text.drop(
+            r"(?:these|those|both|the|all) \d+ (?:days?|nights?|weeks?|months?)(?! (?:with|when|where|i|in a row))"
+        )
+    scan.quantities = [each for each in find_quantities(text) if not _is_only_one(each, text)]
     scan.cues |= {cue for cue, pattern in CUES.items() if text.drop(pattern)}
     scan.cues |= {cue for cue, pattern in SHARED_CUES.items() if scan.says(pattern)}
+    if scan.says(r"how (?:much|many(?: \w+)?) (?:higher|lower|more|less|fewer|longer|shorter) (?:was|is) (?:it|that)"):
+        scan.cues.add("compare")
+    if scan.says(r"total sleep(?: time)?\W*$") and not (scan.periods or scan.says("total(?! sleep)|sum")):
+        # Beside its stages, that is the name of all of a night's sleep.
+        scan.cues.discard("total")
     if "mean" in scan.cues and scan.says(r"combined|together|total sleep") and not scan.says("total(?! sleep)|sum"):
         scan.cues.discard("total")
     if text.find(_UNRECORDED_DAYS):
         raise Untracked("Your wearable data doesn’t tell me which days those are, so I can’t work that out.")
     return scan
+
+
+def _is_only_one(quantity: Quantity, text: Text) -> bool:
+    """ "One" is far more often a pronoun or an article than a limit."""
+    if quantity.value != 1 or quantity.unit not in ("", "days", "times", "workouts"):
+        return False
+    is_a_limit = re.search(rf"(?:\b(?:{_LIMIT_WORDS})|[<>=]) ?$", text.whole[: quantity.start])
+    return not (is_a_limit or re.match(r"\+| (?:or|to|and) ", text.whole[quantity.end :]))
 
 
 def _take_lag_and_grouping(scan: Scan) -> None:

@@ -2,6 +2,8 @@
 
 import re
 
+from agents.language.period_phrases import MONTH
+
 _STEMS = {
     "low": "low", "high": "high", "short": "short", "long": "long", "big": "bigg", "small": "small", "large": "larg",
     "great": "great", "heavy": "heavi", "fast": "fast", "slow": "slow", "quick": "quick", "early": "earli",
@@ -19,6 +21,21 @@ _CALQUES = (
     (r"\b(under|over|above|below|before|after|during|since) (?:of|than|from)\b", r"\1"),
     (r"\b(?:superior|major|upper) (?:to|of|than)(?= \d)", "over"),
     (r"\b(?:inferior|minor) (?:to|of|than)(?= \d)", "under"),
+    (r"\bsuperior (?:to|than)\b", "higher than"),
+    (r"\binferior (?:to|than)\b", "lower than"),
+    (rf"(?<=than )the 1 (?:of|in|from)(?= {MONTH}\b)", "in"),
+    (r"\b(?:in|at) week(?= chang| \w+s\b|\W*$)", "per week"),
+    (r"\b(calories?|energy) actives?\b", r"active \1"),
+    (r"\bsleep (deep|rem|light)\b(?! sleep)", r"\1 sleep"),
+    (r"\b(?:make|makes|made) (?:the |a )?(?:bike|bicycle)\b", "cycle"),
+    (r"\b(?:the )?(week|month|year) (?:past|passed|previous|precedent)\b", r"last \1"),
+    (r"\b(?:the )?(?:rate|frequency|beats) of (?:my |the )?heart\b|\b(?:cardiac|heart) frequency\b", "heart rate"),
+    (r"\b(?:the )?ends? of (?:the )?week\b(?=,? saturday)|\bends of (?:the )?week\b", "weekends"),
+    (r"\bhow (?:many|much) (?:there (?:was|were|is|are) |of )?(day|night)s?\b(?! (?:time|sleep))", r"how many \1s"),
+    (r"\bhow (?:many time|much times)\b", "how many times"),
+    (r"\b(?:less|least) (?:of|than) all\b", "least"),
+    (r"\b(?:more|most) (?:of|than) all\b", "most"),
+    (r"\b(?:de|over|sur)pass(?:ed|es)?(?= (?:the )?\d)", "exceeded"),
     (r"\b(max|min)imal\b", r"\1imum"),
     (r"\baveragely\b|\bin (?:the )?(?:mean|middle|medium|media)(?=\W*$|,)", "on average"),
     (r"\bmedium(?= (?:value|number|of)\b)", "average"),
@@ -34,7 +51,7 @@ _CALQUES = (
     (r"^since when (?:i (?:dont|do not|didnt|havent|have not)|havent i|have i not)\b", "how many days since my last"),
     (r"\b(?:sessions|workouts|trainings) of (\w+ing)\b", r"\1 sessions"),
     (r"\b(?:do|doing|did|done|make|making|made|practi[sc]\w+) sports?\b", "exercising"),
-    (r"\b(?:every|all|any)(?: the| my)?(?: (?:kinds?|types?) of)? sports?\b", "all workouts"),
+    (r"\b(?:every|all|any|whatever|whichever)(?: the| my)?(?: (?:kinds?|types?)(?: of)?)? sports?\b", "all workouts"),
     (r"\b(?:with|by|in|on)(?: the| my| a)? (?:bicycle|bike)\b(?! (?:rides?|days?|trips?))", "cycling"),
 )  # fmt: skip
 

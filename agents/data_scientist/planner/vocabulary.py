@@ -33,6 +33,7 @@ _MOVES = (
 _WEEKLY = r"(?:per|(?<!in )a|each|every) week|weekly|week (?:by|to|over|on) week"
 # A change for each week is a slope.
 OVER_TIME = rf"(?:{_MOVES})\b.*\b(?:{_WEEKLY})|(?:{_WEEKLY})\b.*\b(?:{_MOVES})"
+THE_OTHER_DAYS = r"(?:i (?:dont|didnt|do not|did not|wasnt)|without(?: 1| it)?|other (?:days|nights)|otherwise)\W*$"
 FOR_FREE_ANALYSIS = {
     "a percentile or a ranking": (
         r"percentiles?|quartiles?|iqr|interquartile|rank(?:ed|ing)?|(?:top|bottom|best|worst) (?!1\b)\d+"
@@ -87,7 +88,7 @@ KEY_WORDS = """
     today week weeks weekend weekends weekday weekdays month months year night nights days hours minutes miles
     kilometres last past previous before after between since under over above below least most burned burn oxygen
     elevation recent recently lately maximum minimum consecutive relationship treadmill pace speed
-    combined together altogether heaviest lightest farthest furthest biggest cycled active next
+    combined together altogether heaviest lightest farthest furthest biggest cycle cycled active next
 """.split()
 EVERYDAY = frozenset(
     """
@@ -119,8 +120,8 @@ EVERYDAY = frozenset(
     effect impact impacts influence influences help helps matter matters depend depends vary varies varied variation
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
-    inclusive included cutoff threshold coefficient shift drift creep creeping grow growing grew decline declining
-    sink sinking sit sits sitting hover hovering land landed stand stands
+    inclusive included cutoff threshold coefficient shift shifted drift drifts drifted drifting creep creeping grow growing grew decline declining
+    separately grouped stick extend widen narrow sink sinking sit sits sitting hover hovering land landed stand stands
     """.split()
 )
 # All that a follow-up holds beside its new part, when it asks nothing else.
@@ -129,6 +130,7 @@ JOINING = frozenset(
     and what how about the my i in on for of at to a ok okay so now same but just only also then that it thing please
     pls thanks cool instead over under above below more less than with or after before km miles days nights
     by too as well do make if is it was were you we use try cutoff threshold limit change again went did when where
+    stretch extend widen narrow cut back across
     """.split()
 )
 # Left over beside what was found, these hide no condition, statistic or subject.
