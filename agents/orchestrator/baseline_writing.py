@@ -14,6 +14,7 @@ from agents.memory.statements import said_in_passing
 from agents.models import Evidence, Turn
 from agents.orchestrator import reflection
 from agents.orchestrator.baseline_notes import Note, Notes
+from agents.orchestrator.baseline_verdicts import Verdicts
 from agents.reply import is_quoted, sentences
 from agents.safety.limits import objection
 from agents.team import Need, Request
@@ -23,6 +24,7 @@ MOST_HISTORY_CHARACTERS = 600
 MOST_PERSON_CHARACTERS = 400
 _EARLIER_MESSAGES = 10
 _WITHHELD = "The rest of this answer is not shown, because it did not pass the checks."
+_WRONG_VERDICT = "it puts a lab result on the wrong side of its range"
 _SOURCES = "This draws on what I looked up."
 _FEWEST_SHARED_TERMS = 3
 _NAME_WITH_A_DIGIT = re.compile(r"\b(?:hba1c|a1c|b6|b12|d3|t[34]|spo2|vo2|omega.[36]|type [12]|covid.19)\b", re.I)
@@ -39,7 +41,8 @@ def write_from(notes: Notes, request: Request) -> Turn.Outcome:
     known = _known_of(request)
     about = shorten("; ".join(known), MOST_PERSON_CHARACTERS, placeholder="…") or "unknown"
     lines = [history, f"About: {about}", f"Notes: {_shortened(notes.kept)}", f"Question: {request.text}"]
-    messages, writer = prompts.messages("converse", "\n".join(filter(None, lines))), _Writer(notes, request, known)
+    messages = prompts.messages("converse", "\n".join(filter(None, lines)))
+    writer = _Writer(notes, request, known, Verdicts.for_reply_to(request))
     try:
         for sentence in sentences(request.recorder.stream("converse", messages, max_tokens=160)):
             if not writer.put(sentence):
@@ -77,6 +80,7 @@ class _Writer:
     notes: Notes
     request: Request
     known: list[str]
+    verdicts: Verdicts
     proofs: list[Evidence] = field(default_factory=list)
     has_withheld: bool = False
 
@@ -84,6 +88,12 @@ class _Writer:
         """False if nothing more may follow: the rest could carry on from a prescription or a diagnosis."""
         if sentence in self.request.turn.reply or (self.has_withheld and _LEANS_BACK.match(sentence)):
             return True
+        if self.verdicts.is_wrong(sentence):
+            self.request.recorder.note("withhold", {"lines": [sentence]}, {"reason": _WRONG_VERDICT})
+            self._say_its_note(sentence)
+            self.has_withheld = True
+            # What follows would reassure or alarm on the same mistake.
+            return False
         self.has_withheld = not (self._say(sentence) or self._say_its_note(sentence) or self._say_its_start(sentence))
         if self.has_withheld:
             # The reply refuses it in its turn, which records the reason.

@@ -74,6 +74,27 @@ def test_a_made_up_lab_result_is_withheld(person, system):
     assert turn.reply == "The rest of this answer is not shown, because it did not pass the checks."
 
 
+@pytest.mark.parametrize(
+    ("verdict", "is_shown"),
+    [
+        ("Your ferritin is normal.", False),
+        ("This is well within the normal range.", False),
+        ("No, your level isn't low.", False),
+        ("Your result looks slightly elevated.", False),
+        ("Your sleep is fine, and your ferritin is healthy too.", False),
+        ("Your ferritin is low.", True),
+        ("That is not normal.", True),
+        ("Ferritin is high when there is inflammation.", True),
+        ("It is normal to feel tired.", True),
+        ("Ask again once you know whether your ferritin is normal.", True),
+    ],
+)
+def test_a_verdict_on_a_lab_result_must_agree_with_its_range(person, verdict, is_shown):
+    give_lab(person, "Ferritin", 9, "ng/mL", 15, 150)
+    turn = put(person, "single", "is my ferritin ok?", "labs", prose=f"{verdict} Carry on as you are.")
+    assert (verdict in turn.reply, "Carry on" in turn.reply) == (is_shown, is_shown)
+
+
 @pytest.mark.parametrize("system", ["single", "parallel"])
 def test_the_warning_on_a_critical_result_is_not_left_to_the_writer(person, system):
     give_lab(person, "Potassium", 6.9, "mmol/L", 3.5, 5.1)

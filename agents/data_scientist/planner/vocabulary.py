@@ -120,7 +120,8 @@ EVERYDAY = frozenset(
     effect impact impacts influence influences help helps matter matters depend depends vary varies varied variation
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
-    inclusive included cutoff threshold coefficient shift shifted drift drifts drifted drifting creep creeping grow growing grew decline declining
+    inclusive included cutoff threshold coefficient shift shifted drift drifts drifted drifting creep creeping
+grow growing grew decline declining
     separately grouped stick extend widen narrow sink sinking sit sits sitting hover hovering land landed stand stands
     """.split()
 )
