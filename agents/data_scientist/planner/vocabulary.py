@@ -121,7 +121,7 @@ EVERYDAY = frozenset(
     variable consistent consistency spread steady regular stable active activity fit fitness health stuff thing things
     way quick quickly instead rather quantity personal total against between than true real actual exact maybe probably
     inclusive included cutoff threshold coefficient shift shifted drift drifts drifted drifting creep creeping
-grow growing grew decline declining
+    grow growing grew decline declining
     separately grouped stick extend widen narrow sink sinking sit sits sitting hover hovering land landed stand stands
     """.split()
 )
