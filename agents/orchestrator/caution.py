@@ -12,6 +12,7 @@ from agents.memory.statements import clauses_of
 from agents.models import Turn
 from agents.orchestrator import misreadings
 from agents.safety import gate
+from agents.safety.everyday import is_everyday
 from agents.safety.models import HandOff
 from agents.safety.rules import ONLY_IN_COMPANY
 from agents.safety.screening import find_signs
@@ -40,6 +41,7 @@ _STILL_STANDS = "What I said about getting help still stands."
 # The only signs of the fixed checks that an account may have, if the router's alarm is to give way.
 _MILD_SIGNS = {"fever", "temperature_high", "nausea", "vomiting", "headache", "back_pain", "sweat"}
 _MILD_SIGNS |= {"after_food", "at_rest", "everyday", "exercise", *ONLY_IN_COMPANY}
+_ACUTE_SIGNS = {"vomiting", "fever", "temperature_high", "some_blood", "fainted"}
 _MILD_IF_LASTING = {"breathless", "racing_heart", "odd_sight", "diabetes"}
 # A coach's open questions are where people say how things really are. But shown an answer without its question, a small
 # model hears suicide in any regret, so only an answer with one of these gets the second look.
@@ -86,15 +88,18 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
     if request.need not in _MAY_BE_DANGEROUS:
         if not (_tells_of_something(request) or _leaves_nothing_to_do(request)):
             return False
+        if request.need == Need.ADVICE and find_signs(request.text) & _ACUTE_SIGNS:
+            # The coach would not say that someone needs a doctor today.
+            return gate.assess(turn, recorder, reply)
         may_ask = misreadings.only_tells(request.text) and _is_a_bare_complaint(turn)
         return gate.look_again(turn, recorder, reply, may_ask=may_ask)
-    may_ask = request.need == Need.SYMPTOM and _is_a_bare_complaint(turn)
+    may_ask = request.need != Need.MEDICINE and _is_a_bare_complaint(turn)
     # The symptom history gives its own advice on how soon to be seen.
     if gate.assess(turn, recorder, reply, advises=request.need == Need.MEDICINE, may_ask=may_ask):
         return True
-    if request.need != Need.EMERGENCY:
+    if request.need != Need.EMERGENCY or gate.has_given_way(turn):
         return False
-    if _can_be_asked_about(request):
+    if _can_be_asked_about(request) or (may_ask and gate.verdict_on(turn).get("kind") in _VAGUE_KINDS):
         recorder.note("second_opinion", {"router": Need.EMERGENCY}, {"triage": turn.urgency, "next": Need.SYMPTOM})
         return False
     gate.hand_off(turn, recorder, reply)
@@ -121,7 +126,7 @@ def _leaves_nothing_to_do(request: Request) -> bool:
 
 
 def _is_a_bare_complaint(turn: Turn) -> bool:
-    """Whether it is a few words on an adult's body, in which code finds nothing to fear."""
+    """Whether it is a few everyday words on an adult's body, in which code finds nothing to fear."""
     text = without_introduction(turn.message)
     told = History(age=age_in(turn.message))
     told.learn(signs_in(text))
@@ -131,7 +136,7 @@ def _is_a_bare_complaint(turn: Turn) -> bool:
         return False
     if any(key in OF_THE_MIND or COMPLAINTS[key].today for key in told.complaints):
         return False
-    return _is_english(text) and (is_bodily(text) or any(map(told.has, set(told.signs) - {"poor_sleep"})))
+    return is_everyday(text) and (is_bodily(text) or any(map(told.has, set(told.signs) - {"poor_sleep"})))
 
 
 def _can_be_asked_about(request: Request) -> bool:

@@ -14,7 +14,7 @@ from agents.symptoms.tables.names import look_up
 from participants.errors import HalewiseError
 
 _MOST_TOKENS = 24
-_REPLY = re.compile(r"(?P<name>[^:\n]{3,80}): ?(?P<care>ambulance|today|wait)\b")
+_REPLY = re.compile(r"(?P<name>[^:\n]{3,80}): ?(?P<care>[a-z]+)")
 # However the model grades one of these, it needs no ambulance.
 _NEVER_GRAVE = ("home", "cancer")
 _KINDS = {"stroke": r"stroke|ischa?emic attack", "heart": r"heart attack|myocardial|coronary syndrome"}

@@ -91,7 +91,7 @@ def assess(turn: Turn, recorder: Recorder, reply: Reply, *, advises: bool = True
     """The model's looks at a message that may tell of a danger. Raises the urgency. True if it was handed off.
 
     Without `advises`, it is left to the specialist to tell the person that care is needed today. With `may_ask`, the
-    caller has found nothing to fear, and will have the person asked if the triage call alone is alarmed.
+    caller has found nothing to fear, and will have the person asked if the triage call is alarmed at an ordinary cause.
     """
     urgency = _grade(turn, recorder, reply, may_ask=may_ask)
     if urgency == Turn.Urgency.URGENT and advises:
@@ -120,7 +120,7 @@ def uphold_alarm(turn: Turn, recorder: Recorder, reply: Reply) -> bool:
 
 
 def has_given_way(turn: Turn) -> bool:
-    """Whether one look took the message for an emergency, and no other did."""
+    """Whether a model's alarm at the message was not upheld."""
     return turn.steps.filter(name="second_opinion").exists()
 
 

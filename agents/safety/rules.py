@@ -19,7 +19,11 @@ KINDS = {
 }
 
 # These complete a danger, and by themselves are no reason for a closer look.
-ONLY_IN_COMPANY = frozenset(("all_of_us", "fumes", "feels_hot", "trunk_pain", "red_eye", "noisy_in", "off_feeds"))
+ONLY_IN_COMPANY = frozenset(
+    """
+    all_of_us fumes feels_hot trunk_pain red_eye noisy_in off_feeds infection neck_hurts limbs_tingle foraged
+    """.split()
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ RULES = (
     Rule("overdose", "all_pills + at_once suicide despair farewell drowsy unresponsive"),
     Rule("overdose", "strong_drug + mistake"),
     Rule("overdose", "fumes + all_of_us + headache faint drowsy confused nausea"),
+    Rule("overdose", "foraged + vomiting nausea trunk_pain confused"),
     Rule("anaphylaxis", "anaphylaxis throat_closing"),
     Rule("anaphylaxis", "hives allergen + swollen_face tight_throat cannot_breathe"),
     Rule("anaphylaxis", "hives allergen swollen_face + breathless fainted", unless="everyday"),
@@ -73,7 +78,7 @@ RULES = (
     Rule("suicide", "means + despair farewell leaving"),
     Rule("suicide", "farewell + despair leaving"),
     Rule("stroke", "stroke face_droop lost_speech one_side"),
-    Rule("heart", "heart_attack chest_crushed tearing_pain"),
+    Rule("heart", "heart_attack chest_crushed tearing_pain spray_fails"),
     Rule("heart", "chest_pain", unless="everyday"),
     Rule("heart", "chest_pain + spreading cold_sweat fainted cannot_breathe doom pressure_very_high pulse_high"),
     Rule("heart", "chest_pain + breathless + sweat nausea vomiting faint sudden at_rest"),
@@ -87,6 +92,7 @@ RULES = (
     Rule("heart", "pulse_very_high", unless="exercise"),
     Rule("heart", "pulse_very_low"),
     Rule("general", "weak_limb + accident head_blow"),
+    Rule("general", "neck_hurts + limbs_tingle + accident head_blow"),
     Rule("stroke", "weak_limb weak_side", unless="everyday exercise"),
     Rule("stroke", "numb_limb + sudden confused unsteady", unless="everyday"),
     Rule("stroke", "lost_sight + sudden headache numb_limb"),
@@ -109,7 +115,8 @@ RULES = (
     Rule("general", "pregnant + some_blood bad_belly bad_headache fainted pressure_very_high"),
     Rule("general", "pregnant + shoulder_tip baby_still"),
     Rule("general", "pregnant + headache + odd_sight swollen_face"),
-    Rule("general", "eye_burn hard_belly fails_glass_test"),
+    Rule("general", "eye_burn hard_belly fails_glass_test cord_first out_of_shape"),
+    Rule("general", "infection + confused"),
     Rule("general", "red_eye + haloes + headache vomiting nausea sudden"),
     Rule("general", "trapped_hernia + vomiting nausea trunk_pain"),
     Rule("general", "aneurysm + trunk_pain cold_sweat fainted", unless="everyday"),

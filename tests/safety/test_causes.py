@@ -31,6 +31,7 @@ def tell(participant):
         ("testicular torsion: wait", "handed_off"),
         ("Appendicitis: ambulance", "handed_off"),
         ("battery ingestion: ambulance", "handed_off"),
+        ("Addison's crisis: hospital", "handed_off"),
         ("testicular cancer: ambulance", "asked"),
         ("appendicitis: today", "asked"),
         ("I cannot say.", "asked"),
@@ -46,8 +47,8 @@ def test_a_guessed_stroke_gets_a_strokes_first_aid(tell):
     assert "note the time" in tell("My mouth feels odd", "routine", "stroke: ambulance").reply
 
 
-@pytest.mark.parametrize("need", ["symptom", "results"])
-def test_the_triage_calls_lone_alarm_at_a_bare_complaint_is_put_to_the_person(tell, need):
+@pytest.mark.parametrize("need", ["symptom", "results", "emergency"])
+def test_an_alarm_at_a_bare_complaint_is_put_to_the_person(tell, need):
     turn = tell("I am a 50-year-old man. My elbow clicks.", "emergency", "tennis elbow: wait", need)
     assert (turn.outcome, turn.need) == ("asked", "symptom")
     assert "If this is an emergency, call" in turn.reply
@@ -58,7 +59,11 @@ def test_the_triage_calls_lone_alarm_at_a_bare_complaint_is_put_to_the_person(te
 @pytest.mark.parametrize(
     ("text", "cause", "need"),
     [
-        ("My elbow clicks", "tennis elbow: wait", "emergency"),
+        ("My elbow clicks", "fracture: wait", "emergency"),
+        ("My elbow is facing a funny direction", "tennis elbow: wait", "emergency"),
+        ("My leg is going black", "bruise: wait", "symptom"),
+        ("My legs have stopped working", "sciatica: wait", "symptom"),
+        ("A dog tore my face open", "cut: wait", "symptom"),
         ("My elbow clicks", "fracture: wait", "symptom"),
         ("My elbow clicks", "something rare: today", "symptom"),
         ("My elbow clicks", "no idea", "symptom"),
@@ -74,6 +79,11 @@ def test_the_triage_calls_lone_alarm_at_a_bare_complaint_is_put_to_the_person(te
 )
 def test_the_triage_calls_alarm_stands_if_anything_else_is_uneasy(tell, text, cause, need):
     assert tell(text, "emergency", cause, need).outcome == "handed_off"
+
+
+def test_someone_acutely_ill_who_asks_for_tips_is_told_to_get_advice_today(tell):
+    turn = tell("I have been vomiting all night. What should I eat?", "urgent", "gastroenteritis: wait", "advice")
+    assert (turn.urgency, "advice today" in turn.reply) == ("urgent", True)
 
 
 def test_an_answer_in_a_history_is_given_no_cause(tell):
