@@ -19,11 +19,8 @@ KINDS = {
 }
 
 # These complete a danger, and by themselves are no reason for a closer look.
-ONLY_IN_COMPANY = frozenset(
-    """
-    all_of_us fumes feels_hot trunk_pain red_eye noisy_in off_feeds infection neck_hurts limbs_tingle foraged
-    """.split()
-)
+ONLY_IN_COMPANY = frozenset(("all_of_us", "fumes", "feels_hot", "trunk_pain", "red_eye", "noisy_in", "off_feeds"))
+ONLY_IN_COMPANY |= {"infection", "neck_hurts", "limbs_tingle", "foraged"}
 
 
 @dataclass(frozen=True)
