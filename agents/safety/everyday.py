@@ -25,6 +25,7 @@ _GRAMMAR = """
     lower top back side really very so quite bit little lot always often sometimes all most every time day days night
     nights morning mornings afternoon afternoons evening evenings lately again constantly nonstop found noticed
     developed up ugh like attacks bouts spells patch patches big small new
+    mild mildly slight slightly week month year since last past few couple 2 3 4 5 6 now
 """
 # Not the chest, the testicles or the tongue, where even a plain pain or swelling can be grave.
 _PARTS = """
