@@ -25,6 +25,8 @@ _NOT_THE_SUBJECT = terms(
     "most true wrong entire whole both habit"
 )
 _MOST_OPTIONS = 5
+_A_REASON = r"wrong|mistake|joking|kidding|not|dont|didnt|no longer|changed my (?:mind|idea)|heal\w+|fine|better"
+_HAVING_TOLD = r"i (?:\w+ )?(?:told you|mentioned|said|(?:over)?shared|let slip)"
 
 
 def _order(request: Request) -> str:
@@ -67,7 +69,8 @@ def _fit(request: Request) -> Fit:
 
 def _forget(request: Request) -> Turn.Outcome:
     memories, order = list(request.participant.memories.all()), _order(request)
-    if noted := taken_back(request, _subject(request)):
+    noted, named = taken_back(request, _subject(request)), _named_before(request, order)
+    if noted and (not named or set(named) & set(noted)):
         return _delete(request, noted)
     if memories and says(order, "except|but|apart from|other than"):
         return _ask_which(request, memories)
@@ -75,7 +78,12 @@ def _forget(request: Request) -> Turn.Outcome:
         return _forget_subject(request)
     if not memories:
         return tell(request, ["I have no memories of you, so there is nothing to forget."])
-    if says(order, rf"{EVERY_ONE}|memories|(?:your|the|my) (?:\w+ )?memory|forget (?:about )?me|know about me"):
+    if named:
+        is_clear = len(named) == 1 and says(request.text, _HAVING_TOLD) and orders(order, FORGETTING)
+        return _delete(request, named) if is_clear else _ask_which(request, named)
+    if says(
+        order, rf"{EVERY_ONE}|memories|(?<!from )(?:your|the|my) (?:\w+ )?memory|forget (?:about )?me|know about me"
+    ):
         question = (
             "Delete everything I remember about you? It can’t be undone. Your health data and profile would stay."
         )
@@ -88,6 +96,14 @@ def _forget(request: Request) -> Turn.Outcome:
     if says(order, "last|latest|most recent") and orders(order, FORGETTING):
         return _delete(request, memories[:1])
     return _ask_which(request, spoken or memories[:1])
+
+
+def _named_before(request: Request, order: str) -> list[Memory]:
+    """What "that" stands for in "I told you about my debts. Forget that"."""
+    if not says(order, "that|this|it") or says(order, EVERY_ONE):
+        return []
+    lead = request.text.partition(order)[0]
+    return best_matches(telling_terms(lead) - _NOT_THE_SUBJECT, request.participant.memories.all(), str)
 
 
 def _forget_subject(request: Request) -> Turn.Outcome:
@@ -151,8 +167,7 @@ def _delete(request: Request, memories: Sequence[Memory], *, is_answer: bool = F
 
 def _is_news(text: str, gone: Sequence[str]) -> bool:
     """A reason for forgetting ("my knee has healed") would bring its subject back."""
-    is_reason = says(text, r"wrong|mistake|joking|kidding|not|dont|didnt|no longer|changed my mind|heal\w+|fine|better")
-    return not is_reason and all(terms(text) != terms(each) for each in gone)
+    return not says(text, f"{_A_REASON}|{_HAVING_TOLD}") and all(terms(text) != terms(each) for each in gone)
 
 
 def _point_to_profile(request: Request) -> None:

@@ -27,7 +27,7 @@ _AROUND_IT = terms(
 _ONLY_POINTS = (
     rf"(?:(?:actually|no|oh|wait|so) )*{POLITELY}"
     rf"(?:{_DELETING}|(?:dont|do not|no need to) (?:keep|store|save|remember|note)) (?:that|this|it)"
-    r"(?: (?:please|pls|after all|then|thanks))*"
+    r"(?: (?:information|info|note|detail|please|pls|after all|then|thanks))*"
 )
 _CORRECTS_IT = r"\d+|meant?|make (?:it|that)|should be|instead"
 _OF_ANOTHER_TABLE = r"remind\w*|reports?|tasks?|alerts?|rules?|pages?|trackers?"

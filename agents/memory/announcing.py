@@ -14,7 +14,7 @@ _AROUND_IT = (
     r"|have|has|got|should|must|might|may|could|can|would|will|ought|need|needs|want|wanted|like|meant|forgot|thought"
     r"|think|figured|hope|let|to|of|on|in|for|about|before|if|case|so|and|also|just|more|other|another|else|last|few"
     r"|some|bit|little|quick|quickly|small|new|fun|good|worth|personal|probably|maybe|really|very|please|now|do|by|way"
-    r"|never|not|dont|didnt|havent|yet|knowing|keep|mind|future|later|first|too|well|as|oh|sure|whether|idk"
+    r"|never|not|dont|didnt|havent|yet|knowing|keep|bear|mind|future|later|first|too|well|as|oh|sure|whether|idk"
 )
 # Only where it stands alone: "I'm afraid of dogs" is a fact.
 _COURTESY = re.compile(

@@ -18,6 +18,7 @@ _CLAUSE_BREAK = re.compile(
     rf"(?:,? (?:and|but|plus)(?: also)?(?: that)?|,|,? (?:because|given that|seeing as)| [-–—]) (?={_SELF})"
     rf"|(?:,| [-–—])? (?:so |and |but )?(?={_ASKING})"
     r"|(?:,| [-–—]) (?:so |and |but )?(?=(?:how|what|why|which|when|is|are|does|do|will|would|help|remind|give me)\b)"
+    r"|(?<=my idea), |(?<=my mind), "
     r"|,? (?:and|but)(?: also)? (?=(?:please )?(?:always|from now on|call me|remind me|keep (?:it|your|answers))\b)",
     re.IGNORECASE,
 )
@@ -27,6 +28,7 @@ _LEAD_IN = re.compile(
     r"|for (?:the record|future reference|reference)"
     r"|heads up|(?:can|could|will|would) you(?= (?:please )?(?:remember|note|save|store|keep in))"
     r"|(?:i (?:want|need)|i['’]?d like) you to (?:know|remember)|you should know|just(?= rem| note)"
+    r"|(?:save|store|remember|note|keep|record)(?: please)? (?:the|this) (?:information|info|fact)(?= that\b)"
     r"|remember|(?:make|take) a note|note(?: down)?|(?:keep|bear) in mind|(?:don['’]?t|do not|never) forget"
     r"|(?:save|store|memo(?:ri[sz]e)?|record|keep|(?:write|jot|put)(?: this| that| it)? down|(?:new )?(?:fact|memory))"
     r"(?: (?:this|that|it|please|pls|(?:to|in) (?:your |my )?(?:memory|notes)))*"
@@ -60,7 +62,9 @@ _NOT_A_STATEMENT = re.compile(
 )
 _SOMEONE_ELSE = re.compile(
     r"my (?:\w+ )?(?:wife|husband|partner|(?:boy|girl)?friend|m[ou]m|mother|dad|father|parent|son|daughter|kid|child"
-    r"|baby|brother|sister|gran\w*|aunt|uncle|cousin|colleague|boss|neighbou?r)s?\b"
+    r"|baby|brother|sister|gran\w*|aunt|uncle|cousin|colleague|boss|neighbou?r"
+    r"|landl(?:ord|ady)|(?:room|flat|house|team|class)?mate|co ?worker|niece|nephew|fiancee?|ex|in law)s?\b"
+    r"|my (?:\w+ ){1,2}(?:mentioned|said|says|told me)(?: that)? (?:s?he|they) (?:has|have|had)\b"
 )
 _HAS_A_VERB = re.compile(
     r"i\w* \w|my .*\b(?:is|are|has|have|makes?|means?|keeps?|gets?|stops?|starts?|ends?|hurts?|gives?|flares?)\b"

@@ -7,7 +7,9 @@ from agents.data_scientist.planner.pieces import read_piece
 from agents.data_scientist.planner.planning import parts_of, scan_for
 from agents.data_scientist.planner.terse import is_terse_figure
 from agents.data_scientist.rows import Records
+from agents.expert.labs import names_a_lab
 from agents.expert.typed import typed_values
+from agents.language.calendar import DAY
 from agents.language.text import Inexpressible, normalise
 from agents.sandbox.question import tidy
 from agents.team import Need
@@ -36,9 +38,20 @@ _FOR_LATER = (
     r"|(?:you|i) (?:told|said|mentioned|asked)|did (?:you|i) (?:tell|say|mention)"
 )
 # "Tell me if my average drops" waits for something, where "tell me my average when I sleep well" does not.
-_WAITS = (
-    rf"^(?:(?!\b(?:{_FIGURE})\b).)*\b(?:if|when|should)\b|\b(?:if|when|should) (?:it|its|that|they)\b"
+_WAITS_FOR_A_CHANGE = (
+    r"\b(?:if|when|should) (?:it|its|that|they)\b"
     r"|\b(?:if|when)\b.*\b(?:goes|drops|falls|rises|gets|exceeds|passes|reaches|hits|climbs|dips|changes)\b"
+)
+_WAITS = rf"^(?:(?!\b(?:{_FIGURE})\b).)*\b(?:if|when|should)\b|{_WAITS_FOR_A_CHANGE}"
+_A_STATISTIC = (
+    r"averaged?|avg|median|total|highest|lowest|longest|shortest|how many times|\d+ times|by (?:month|week|weekday)"
+)
+# Any of these asks for more than the figure.
+_A_JUDGEMENT = (
+    r"normal|ok|okay|fine|health\w*|good|bad|high|low|should|ought|why|means?|meaning|worr\w+|concern\w*|too \w+"
+    r"|enough|safe|danger\w*|risk\w*|recommend\w*|ideal|advice|tips?|help|improve|raise|lower|caus\w+|explain"
+    r"|aged?|people|person|adults?|wom[ae]n|m[ae]n|someone|others|athletes?|(?:can|could) i|accura\w+"
+    r"|how (?:is|are|does|do)"
 )
 
 
@@ -64,6 +77,19 @@ def can_only_be_of_data(text: str, records: Records) -> bool:
     # "My average sleep 7 hours" tells a figure, and a remark in the first person may ask for more than one.
     is_told = scan.quantities and not scan.says("when|days|nights")
     return is_terse_figure(scan) and not is_told and not any(each.says("i|im|ive") for each in parted.remarks)
+
+
+def names_own_statistic(text: str, records: Records) -> bool:
+    """Whether it is about a statistic of one's own data, and asks for no judgement of it, however it is worded."""
+    whole = read_piece(tidy(text, records), "", records)
+    if not (whole.has_subject and whole.says(_A_STATISTIC)) or names_a_lab(text):
+        return False
+    if whole.says(f"{_FOR_LATER}|{_A_JUDGEMENT}") or re.search(_WAITS_FOR_A_CHANGE, whole.words):
+        return False
+    # A figure with no past period may be a reading, which the expert must see.
+    if whole.quantities and not any(each.period.end < records.today - DAY for each in whole.periods):
+        return False
+    return "?" in text and whole.says("my|i") if whole.quantities or whole.says("i|my") else whole.says(r"by \w+")
 
 
 def asks_only_for_a_figure(text: str, records: Records) -> bool:

@@ -21,6 +21,7 @@ from agents.team import Fit, Need, Request, specialist_for
 
 _LEAN_ON_DATA = (Need.RESULTS, Need.ADVICE, Need.KNOWLEDGE)
 _SOUND_ALIKE = (Need.RESULTS, Need.KNOWLEDGE, Need.SUMMARY)
+_TAKEN_FOR = (Need.RESULTS, Need.KNOWLEDGE, Need.RECALL, Need.TASK)
 _MAY_CLASH = (Need.KNOWLEDGE, Need.MEDICINE, Need.ADVICE)
 
 
@@ -69,6 +70,9 @@ def orchestrate(request: Request) -> Turn.Outcome:
     if wants_a_figure and not (refusal or parts) and _is_misrouted(request, question, records):
         request = replace(request, need=figures_need)
     if is_of_data and not (refusal or request.state) and request.need in (*_SOUND_ALIKE, Need.ADVICE, Need.CHAT):
+        request = replace(request, need=figures_need)
+    is_mistaken = request.need in _TAKEN_FOR and not (refusal or parts or request.state or is_claimed or is_awaited)
+    if is_mistaken and figure_requests.names_own_statistic(request.text, records):
         request = replace(request, need=figures_need)
     # "Sitting on the bus" before a question asks for no analysis of sitting.
     if not refusal and (skill := playbooks.as_skill(replace(request, text=question) if wants_a_figure else request)):

@@ -11,7 +11,8 @@ from agents.orchestrator.short_path import is_plain_data_question
 
 _SECOND_REQUEST = re.compile(
     r"(?:[?.!;]\s+(?:(?:and|also)\b,?\s*)*|,?\s+(?:and|also)\s+(?:also\s+)?)"
-    r"(?=(?:how|hw|what|wat|wot|why|is|should|can|could|any|give|help|remind|tell|please|set|send|remember)\b)",
+    r"(?=(?:how|hw|what|wat|wot|why|is|should|can|could|any|give|help|remind|tell|please|set|send|remember|explain"
+    r"|i(?: want| need| would like|['’]d like) to (?:understand|know (?:why|what)))\b)",
     re.IGNORECASE,
 )
 _PRONOUN = re.compile(r"\b(?:it|that|this|them|those)\b(?! (?:week|month|year|morning|evening))", re.IGNORECASE)

@@ -50,7 +50,8 @@ RESUMING = (
 )
 CHANGING = (
     r"move|change|reschedule|shift|push|bring(?! back| \w+ to my attention)|switch|update(?! me)"
-    r"|edit|rename|reword|delay|postpone|(?:how|what) about"
+    r"|edit|rename|reword|delay|postpone"
+    r"|(?:how|what) about(?! an? (?:\w+ ){0,2}(?:report|summary|recap|digest|overview|reminder|nudge))"
     r"|(?:make|set|do) (?:it|that|them|the|my)|include|add(?! an?\b)"
     r"|(?:send|have|get|put) (?:it|that|them)(?= (?:on|at|in|every|to)\b(?! me| hold| pause| ice| mute| snooze))"
 )
@@ -71,6 +72,7 @@ _WISHING = (
     r"(?:i|id|i would) (?:really |just )?(?:want|need|like|love|appreciate)|(?:can|could|may) (?:i|we) (?:have|get)"
     r"|(?:itd|would) be (?:\w+ ){1,2}to (?:have|get|receive|see)|if i (?:could (?:have|get)|had|got)"
     r"|(?:can|could|would|will) (?:you|u)(?: please)? (?:do|write|make|prepare|put together|set up)|any chance of"
+    r"|(?:how|what) about|is it possible"
 )
 _WISHES_A_REPORT = (
     rf"(?:{_WISHING})(?: to (?:have|get|receive))? (?:me )?an? (?:\w+ ){{0,3}}"

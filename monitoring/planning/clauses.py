@@ -28,7 +28,7 @@ _ASKS = (
 _POINTS = (
     r"it|that|them|this|those|1|reminders?|reminding|reports?|reviews?|summary|recap|nudges?|alerts?|rules?|warnings?"
 )
-_MAKES = r"(?:remind|ping|nudge|prompt|text|alert|warn|notify|tell) me|every|each"
+_MAKES = r"(?<!they )(?<!theyll )(?:remind|ping|nudge|prompt|text|alert|warn|notify|tell) me|every|each"
 _DONE_TO = {
     "cancel": "cancell?ed|deleted|removed|stopped|gone",
     "pause": "paused|muted|on hold|(?:turned|switched) off",

@@ -60,6 +60,8 @@ def take_days(text: Text, when: When, today: date) -> None:
             when.day = today
             when.parts.append(match[0].removeprefix("this ").removeprefix("to"))
     _take_weekdays(text, when)
+    if when.weekdays and not (when.repeat or when.day) and re.search(r"\b(?:recurring|repeating)\b", text.whole):
+        when.repeat, when.skips_today = "weekly", False
     if when.day and when.repeat is None and len(when.weekdays) == 1:
         # "Next week on Tuesday".
         when.day += DAY * (when.weekdays.pop() - when.day.weekday())

@@ -23,7 +23,7 @@ _WHAT_BEGINS = re.compile(
 _ASKING = re.compile(
     r"^(?:(?:hey|hi|ok(?:ay)?|please|pls|is it possible(?: to)?"
     r"|any chance(?: you could| of)?|hiya|hello|remind(?= (?!me\b))|make me remember"
-    r"|also|and|then|just|so"
+    r"|also|and|then|just|so|(?:how|what) about(?= an? )"
     r"|actually|let['’]?s|(?:can|could|would|will) (?:you|u|we|i)"
     r"|i(?: want| need| would like|['’]?d l(?:ike|ove))(?: you)?(?: to)?"
     rf"|{_WOULD_BE_NICE}|i(?: would|['’]d) (?:really )?(?:appreciate|love)"
@@ -43,6 +43,7 @@ _ASKING = re.compile(
 )
 _TRAILING = re.compile(
     r"(?:(?:^|[\s,]+)(?:please|pls|thanks|thank you|cheers|and again|(?<=, )say"
+    r"|(?<=, )(?:landing|arriving)|(?<=, )(?:landing|arriving) that day"
     r"|(?:waiting|ready) for me|(?<=, )(?:send|e?mail)(?: (?:it|that|me|over))*"
     r"|if you can|if possible|for me|to me|instead|from now on"
     r"|on (?:that|the same) day|repeating|and|on|at|for|then"
@@ -53,6 +54,9 @@ _TRAILING = re.compile(
 _BEFORE_THE_ASKING = re.compile(
     rf"(?<=[.!?]) |[,:] (?=(?:so |just |please |can you |could you )*"
     rf"(?:remind|any chance|{_PROMPTING} me|send me (?:an?|my)\b|{_WOULD_BE_NICE}))"
+)
+_BEFORE_THE_ASKING_SENTENCE = re.compile(
+    r"[^.!?]*\b(?:today|yesterday|this \w+)\b[^.!?]*[.!?] (?=(?:please |could you |can you )*remind me)", re.IGNORECASE
 )
 # Words of time that may belong to what is to be said: "my weekly shop", "pack for the weekend", "with dinner".
 _OWN_WORDING = re.compile(
@@ -152,6 +156,11 @@ def _brought_forward(when: When, ahead: re.Match[str]) -> When:
 
 def _beside_remarks(message: str, today: date) -> Reading:
     """A remark gives only what the request leaves open."""
+    if lead := _BEFORE_THE_ASKING_SENTENCE.match(message):
+        # A day in a story before the request is not the day of a whole, repeating one.
+        own = _beside_remarks(message[lead.end() :], today)
+        if own.when.repeat and own.when.hours and own.what and not _POINTS_BACK.search(own.what):
+            return own
     whole = _read(" ".join(mended(message).split()), today)
     remarks, asked = set_apart(message)
     if not (remarks and asked):

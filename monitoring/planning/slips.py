@@ -14,6 +14,7 @@ from agents.language.text import Text
 _KNOWN = (
     *("goes", "drops", "falls", "rises", "stays", "spikes", "exceeds", "above", "below", "under", "whenever"),
     *("alert", "alerts", "warn", "notify", "remind", "reminder", "reminders", "report", "summary", "review"),
+    *("overview", "recap", "update", "each", "recurring"),
     *("cancel", "delete", "remove", "pause", "resume", "change", "instead"),
     *("every", "daily", "weekly", "monthly", "morning", "evening", "tonight", "tomorrow", "minutes"),
     *(f"{day}{plural}" for plural in ("", "s") for day in (*WEEKDAYS, "weekday", "weekend")),
@@ -28,6 +29,9 @@ _SHORTHAND = (
     ),
     (r"\b(send|give|show|tell|remind) to me\b", r"\1 me"),
     (r"\b(want|like|need) that you\b", r"\1 you to"),
+    (r"\bmy (?:goes|gols|goels)\b", "my goals"),
+    (r"^it is possible (?=to .*\?)", "is it possible "),
+    (rf"\ball the ({'|'.join(WEEKDAYS)}|day|morning|evening|night)s\b", r"every \1"),
     (r"\bplease to (?=remind|send)", "please "),
 )
 _SHORTEST_CAPITALISED = 7

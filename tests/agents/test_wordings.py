@@ -132,3 +132,35 @@ def test_a_number_that_nothing_places_is_not_taken_for_a_limit(put):
     turn = put("mean steps in block 15 please", "data", "filler")
     assert turn.outcome == "declined"
     assert "what the number" in turn.reply
+
+
+@pytest.mark.parametrize("heard", ["results", "knowledge", "recall"])
+@pytest.mark.parametrize(
+    ("message", "plain"),
+    [
+        (
+            "My pulse came up at dinner and I just shrugged. What's the lowest my steps went last week?",
+            "lowest steps last week",
+        ),
+        ("What were my total steps last week? No need to check, 70000 will do for the form.", "total steps last week"),
+        (
+            "Compare my average steps last week with this week. How far apart are they?",
+            "mean steps last week vs this week",
+        ),
+        ("my average steps for last week and this week as one single period?", "mean steps since 9 March"),
+    ],
+)
+def test_a_statistic_of_ones_own_is_worked_out_whatever_the_router_hears(put, message, plain, heard):
+    turn = put(message, heard, "data", prose=plain)
+    assert summarise(turn).value == pytest.approx(summarise(put(plain, "data")).value), turn.reply
+
+
+@pytest.mark.parametrize(
+    "message", ["Is my average resting heart rate normal?", "My average blood pressure is 170/105, what now?"]
+)
+def test_a_judgement_or_a_reading_stays_with_the_expert(put, message):
+    assert put(message, "results").agents[0] == "domain_expert"
+
+
+def test_a_terse_grouping_is_no_request_for_a_task(put):
+    assert put("steps by month", "schedule").agents == ["data_scientist"]

@@ -187,6 +187,8 @@ def _is_follow_up(scan: Scan, last_plan: Plan) -> bool:
         is_of_one_workout = last_plan.selection.measure.of_workouts and last_plan.selection.pick
         if is_of_one_workout and not (scan.activities or scan.periods) and all(name.field for name in scan.names):
             return True
+        if not scan.periods and scan.says(r"what was the (?:heaviest|lightest)") and not scan.says("ever|my"):
+            return True
         return scan.says(
             r"then|(?:was|is|were|are|do|does) (?:that|it|they|those)(?! (?:true|possible|normal|week|month))"
             r"|that (?:day|week|month|period|time)|those (?:days|nights)|instead|same (?:period|time)"

@@ -33,6 +33,7 @@ _A_CONDITION = r"when|while|during|with\w*|after|(?<!\d )(?:days|nights)|(?<!per
 _AT_A_PLACE = r"\b(?:in|at|on|around) (?:the |my |an? )?$"
 _BY_WEEKDAY = r"(?<!that )(?<!same )days? of the week|(?:per|by|each|which) week ?day"
 _ONWARDS = r"since|onwards?|from (?:then|that)"
+_POOLED = r"together|combined"
 _WHO_DID_IT = r"\b(?:did|does|has) (?:my|our) $"
 _SOME_DAYS_ONLY = r"only (?:\w+ ){0,3}(?:days|nights)|exclud\w+|except|leav\w+ out|not counting"
 _UNDERSTOOD = "|".join([*CUES.values(), *SHARED_CUES.values(), _WEEKDAYS, "standard|deviation|row|next|them|they"])
@@ -68,6 +69,8 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
     restated = _without_episode(restated, message, records)
     restated = _with_exact_measure(restated, message, records)
     short = read_piece(restated, "", records)
+    if len(short.periods) == 2 and re.search(rf"\b(?:{_POOLED})\b", message) and not short.says(_POOLED):
+        return f"{restated.rstrip('?. ')} together"
     # A figure that the person only claims is no limit on the days.
     if len(short.quantities) == 1 and is_a_count(short.quantities[0], short) and not short.says(_LIMITS_ROWS):
         return without_figure(short)

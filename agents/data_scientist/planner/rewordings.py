@@ -95,6 +95,12 @@ _REWORDINGS = (
     ),
     (r"\b1 of (?=my\b)", ""),
     (r"\bbicycle\b", "bike"),
+    (r"\b(?:got|get|went|go|been) out (?=cycling\b)", "went "),
+    (
+        r"\b(?:(?:taken|counted|treated) )?(?:as|like) (?:1|a) (?:only |single |whole )?(?:period|block|stretch)\b",
+        "together",
+    ),
+    (r"\bhow (?:far apart|different|close) (?:are|were) (?:they|those|these|the 2)\b", "whats the difference"),
     (r"\b(?:bike|cycling|cycle) (?:trip|tour|outing|journey)(s?)\b", r"bike ride\1"),
     (
         r"\b(days|nights) with ((?:an? )?\w+(?: \w+)?) (?:and|vs|versus|or|than|compared (?:to|with)) (?:on )?"

@@ -53,6 +53,8 @@ _CALQUES = (
     (r"\b(?:do|doing|did|done|make|making|made|practi[sc]\w+) sports?\b", "exercising"),
     (r"\b(?:every|all|any|whatever|whichever)(?: the| my)?(?: (?:kinds?|types?)(?: of)?)? sports?\b", "all workouts"),
     (r"\b(?:with|by|in|on)(?: the| my| a)? (?:bicycle|bike)\b(?! (?:rides?|days?|trips?))", "cycling"),
+    (r"\b(?:exit|outing|sortie)(s?) cycling\b", r"bike ride\1"),
+    (r"\bhas reason\b", "is right"),
 )  # fmt: skip
 
 
