@@ -12,6 +12,7 @@ from agents import tools
 from agents.expert.bearing import lead_for
 from agents.expert.passages import quotable, quote, said_so_far
 from agents.expert.person import Person, person_in, profile_of
+from agents.expert.slips import names_in, with_names_mended
 from agents.language.multiple_choice import read_question
 from agents.language.text import normalise
 from agents.library.documents import Passage
@@ -58,6 +59,7 @@ CAUTIONS = [Caution(**row) for row in _TABLE["cautions"]]
 MEDICINES: dict[str, str] = _TABLE["medicines"]
 _NAMES: dict[str, str] = {key: row["name"] for key, row in _TABLE["conditions"].items()}
 WORDS = MEDICINES | _TABLE["subjects"] | {key: row["words"] for key, row in _TABLE["conditions"].items()}
+_SPELLINGS = names_in(WORDS.values())
 
 
 def say_cautions(request: Request) -> bool:
@@ -80,9 +82,9 @@ def say_cautions(request: Request) -> bool:
 def clashes(message: str, person: Person) -> list[Clash]:
     """The gravest first, and one for each thing that the person has."""
     subjects = _subjects_in(message)
-    clauses = re.split(r"[.;?!](?!\d)|\bbut\b|, (?=(?:can|is|should|what|how|do)\b)", normalise(message))
+    clauses = re.split(r"[.;?!](?!\d)|\bbut\b|, (?=(?:can|is|should|what|how|do)\b)", _plain(message))
     told = Person(facts=tuple(clauses)).history
-    own = [(normalise(each), True) for each in person.history]
+    own = [(_plain(each), True) for each in person.history]
     own += [(match[0], False) for each in told if (match := _OWNED.search(each))]
     found: dict[str, Clash] = {}
     for caution in CAUTIONS:
@@ -100,6 +102,10 @@ def clashes(message: str, person: Person) -> list[Clash]:
 
 def _subjects_in(message: str) -> dict[str, str]:
     """Each with the words that name it."""
-    plain = normalise(message)
+    plain = _plain(message)
     matches = ((key, match) for key, words in WORDS.items() for match in re.finditer(rf"\b(?:{words})\b", plain))
     return {key: match[0] for key, match in matches if not _NOT_DONE.search(plain, 0, match.start())}
+
+
+def _plain(text: str) -> str:
+    return with_names_mended(normalise(text), _SPELLINGS)

@@ -18,7 +18,7 @@ _FORMS = (
     r"(?:any (?:harm|reason|problem)|what if i|do you think i|would it (?:hurt|matter))\b",
     # A plan, and then a bid for approval.
     rf"(?:(?:is|thats|its|that is|sounds?|would|that would|should)(?: that| it| this)?(?: be)? )?{_ALL_RIGHT}"
-    r"(?:,? (?:right|yeah|isnt it))? ?\?",
+    r"(?:(?:,? (?:right|rite|yeah|isnt it|innit))? ?\?|,? (?:right|rite|isnt it|innit)$)",
 )
 _ASKED = re.compile(rf"(?:^|(?<=[.,;!?] )){_LEAD_IN}(?:{'|'.join(_FORMS)})")
 _OPEN = re.compile(r"\b(?:how|what(?! if)|which|when|where|why)(?: \w+){0,3},? $")

@@ -3,6 +3,7 @@ import pytest
 from agents.expert.cautions import CAUTIONS, WORDS, clashes
 from agents.expert.passages import quotable
 from agents.expert.person import Person
+from agents.expert.whether import asks_whether
 from agents.safety.limits import objection
 
 
@@ -42,3 +43,22 @@ def test_a_clash_is_found_by_any_name_of_either_side(fact, message, name, point)
 )
 def test_what_is_irrelevant_denied_or_anothers_raises_nothing(fact, message):
     assert clashes(message, Person(facts=(fact,))) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "has", "takes"),
+    [
+        ("can i take ibuprofin", (), ("warfarin",)),
+        ("can i take ibuprofen", (), ("warfrin",)),
+        ("starting potasium pills", ("kidney disease",), ()),
+        ("i take warfarin, is asprin ok", (), ()),
+    ],
+)
+def test_a_misspelt_name_still_gets_its_warning(message, has, takes):
+    assert clashes(message, Person(conditions=has, medicines=takes))
+    assert not clashes("can i take a parasol", Person(conditions=has, medicines=takes))
+
+
+def test_a_plan_with_a_bid_for_approval_needs_no_question_mark():
+    assert asks_whether("going to fast all week, thats fine right")
+    assert not asks_whether("mornings are fine right now")
