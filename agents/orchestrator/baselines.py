@@ -9,6 +9,7 @@ from agents.data_scientist.planner.choices import choice_schema
 from agents.data_scientist.rows import Records
 from agents.data_scientist.support import usual_level
 from agents.expert.account import Account, deliver
+from agents.expert.cautions import say_cautions
 from agents.expert.labs import find_tests, names_a_lab
 from agents.expert.readings import lab_histories
 from agents.language.text import Inexpressible, Text, normalise
@@ -19,6 +20,7 @@ from agents.orchestrator.baseline_writing import MOST_HISTORY_CHARACTERS as MOST
 from agents.orchestrator.baseline_writing import MOST_NOTE_CHARACTERS as MOST_NOTE_CHARACTERS
 from agents.orchestrator.baseline_writing import write_from
 from agents.orchestrator.seating import consult
+from agents.orchestrator.short_path import is_plain_data_question
 from agents.orchestrator.support import findings_for
 from agents.safety import gate
 from agents.team import Need, Request
@@ -116,12 +118,14 @@ def _note_labs(request: Request) -> None:
 
 
 def _behind_the_gate(system: Callable[[Request], Turn.Outcome]) -> Callable[[Request], Turn.Outcome]:
-    """These systems have no router to look for an emergency."""
+    """These systems have no router to look for an emergency. Their people get the same warnings of a clash."""
 
     def guarded(request: Request) -> Turn.Outcome:
-        return (
-            Turn.Outcome.HANDED_OFF if gate.assess(request.turn, request.recorder, request.reply) else system(request)
-        )
+        if gate.assess(request.turn, request.recorder, request.reply):
+            return Turn.Outcome.HANDED_OFF
+        if not is_plain_data_question(request.text, Records(request.participant, request.today)):
+            say_cautions(request)
+        return system(request)
 
     return guarded
 

@@ -129,3 +129,11 @@ def test_a_condition_may_be_repeated_only_if_the_person_has_told_of_it(person, c
 def test_a_verdict_outlives_an_unproven_figure_in_its_aside(person):
     turn = put(person, "base", "any tips?", prose="This is high, indicating a rise over 2-3 months.")
     assert turn.reply == "This is high."
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_clash_with_the_persons_record_is_warned_of_before_the_writer_speaks(person, system):
+    person.medicines = "warfarin"
+    person.save()
+    turn = put(person, system, "can I take ibuprofen?", "library", prose="Rest well.")
+    assert "bleeding" in turn.reply.partition("Rest well.")[0]
