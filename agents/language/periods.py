@@ -113,8 +113,8 @@ def _narrow(text: Text, found: FoundPeriod) -> FoundPeriod:
     if match := text.take_before(found.start, r"(?:the )?(?:very )?(?P<edge>start|beginning|end) of"):
         # As a bound it is one day. Otherwise it is about a third of a month.
         is_bound = re.search(r"\b(?:since|from|between|and|to|until|till|through|by) $", text.rest[: match.start()])
-        length = DAY * (0 if is_bound else min(9, (end - start).days))
-        period = days(end - length, end) if match["edge"] == "end" else days(start, start + length)
+        reach = DAY * (0 if is_bound else min(9, (end - start).days))
+        period = days(end - reach, end) if match["edge"] == "end" else days(start, start + reach)
         return FoundPeriod(match.start(), found.end, period)
     return found
 
