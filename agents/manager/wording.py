@@ -12,10 +12,10 @@ T = TypeVar("T")
 
 POLITELY = (
     r"(?:(?:please|pls|just|now|then|lets|kindly|go ahead and|(?:can|could|would|will) (?:you|u|we)|you can"
-    r"|(?:i want|i need|id like|i would like)(?: you)? to) )*"
+    r"|(?:i want|i need|id like|i would like)(?: you)? to|(?:i|id|i would) prefer (?:that )?you) )*"
 )
 _ENQUIRY = re.compile(
-    r"(?!(?:how|what) about|is it possible|any chance|when(?:ever)? (?:i|you|my)\b)(?:whats?|whens?|which"
+    r"(?!(?:how|what) about|is (?:it )?possible|any chance|when(?:ever)? (?:i|you|my)\b)(?:whats?|whens?|which"
     r"|whos?|wheres?|hows?|any\w*(?!.* (?:should|must) be )|is"
     r"|are|am|was"
     r"|were|does|did|has|(?:do|have|will) (?:i|we)|(?:do|have) (?:you|u))\b"

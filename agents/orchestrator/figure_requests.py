@@ -44,7 +44,8 @@ _WAITS_FOR_A_CHANGE = (
 )
 _WAITS = rf"^(?:(?!\b(?:{_FIGURE})\b).)*\b(?:if|when|should)\b|{_WAITS_FOR_A_CHANGE}"
 _A_STATISTIC = (
-    r"averaged?|avg|median|total|highest|lowest|longest|shortest|how many times|\d+ times|by (?:month|week|weekday)"
+    r"averaged?|avg|median|total|highest|lowest|longest|shortest|heaviest|lightest|how many times|\d+ times"
+    r"|by (?:month|week|weekday)"
 )
 # Any of these asks for more than the figure.
 _A_JUDGEMENT = (

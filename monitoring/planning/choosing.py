@@ -78,6 +78,11 @@ _WISHES_A_REPORT = (
     rf"(?:{_WISHING})(?: to (?:have|get|receive))? (?:me )?an? (?:\w+ ){{0,3}}"
     r"(?:report|summary|recap|digest|overview|rundown|round ?up|breakdown)"
 )
+_TO_BE_TOLD = (
+    r"(?:send|tell|show|give|text|email) me|let me know"
+    r"|(?:want|like) to (?:see|know|get(?! (?:out|rid|up|to|back|off|into|better|more|some|fit\w*)\b))"
+)
+_LABELS_A_REPORT = r"^(?!.*\b(?:my|the|i)\b)(?:\S+ ){1,6}(?:summary|report|recap|digest)(?=[,:])"
 _WITHDRAWS = re.compile(
     r"(?:(?:actually|oh|no|nah|ok|okay|wait|sorry|so|please|pls|just|i|you can|lets) )*"
     r"(?:cancel|delete|remove|scrap|scratch|undo|bin|ditch|drop|forget(?: about)?|never ?mind|no need(?: for)?"
@@ -137,7 +142,8 @@ def names_a_time(request: Request) -> bool:
 def orders_a_delivery(request: Request) -> bool:
     """Whether it asks for something to be sent, with a repeat and a clock time, whatever story goes with that."""
     text = request.text
-    if not (orders(text, _DELIVERING) or says(text, _WISHES_A_REPORT) or _ends_in_an_order(request)):
+    is_labelled = says(text, _LABELS_A_REPORT) and not orders(text, CHANGING)
+    if not (orders(text, _DELIVERING) or says(text, _WISHES_A_REPORT) or is_labelled or _ends_in_an_order(request)):
         return False
     asked = " ".join(each for each in pieces_of(text) if not re.match(r"(?i)(?:last|since)\b", each))
     when = read_request(text, request.today).when
@@ -162,8 +168,7 @@ def is_standing_order(request: Request) -> bool:
     text = request.text
     if orders_a_delivery(request):
         return True
-    is_ordered = says(text, r"(?:send|tell|show|give|text|email) me|let me know|(?:want|like) to (?:see|know|get)")
-    if not is_ordered or not says(text, "every|each"):
+    if not says(text, _TO_BE_TOLD) or not says(text, "every|each"):
         return False
     when, _ = read_when(text, request.today)
     return bool(when.repeat and when.has_time) and not says(text, _OF_THE_PAST)

@@ -36,7 +36,7 @@ _ASKING = re.compile(
     r"(?= (?:an?|another|one more) (?:\w+ )?(?:reminder|task|alarm|nudge|report|summary|review|to|one)\b)"
     r"|(?:another|one more|an? (?:second|third))(?: (?:one|reminder|task|alarm|nudge)\b|(?= (?:to|for|about)\b))"
     rf"|(?:for me|{THAT_DAY})(?=,? (?:to|about|an?)\b)"
-    r"|put together|book(?: in)?|plan(?= an? )|do(?= an? )|get(?= an? )|have(?= an? )|send|new|recurring"
+    r"|put together|book(?: in)?|plan(?= an? )|do(?= an? )|(?:get|have|receive)(?= an? )|send|new|recurring"
     r"|(?:an? )?(?:new |recurring |regular )?(?:reminder|task|alarm|nudge)|an? plan(?= to)"
     r"|an?(?= |$))\b[\s,:;-]*)+(?:(?:to|about|that|of|for|with)\b\s*(?:an? )?)?|^to ",
     re.IGNORECASE,

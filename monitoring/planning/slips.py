@@ -30,7 +30,8 @@ _SHORTHAND = (
     (r"\b(send|give|show|tell|remind) to me\b", r"\1 me"),
     (r"\b(want|like|need) that you\b", r"\1 you to"),
     (r"\bmy (?:goes|gols|goels)\b", "my goals"),
-    (r"^it is possible (?=to .*\?)", "is it possible "),
+    (r"^(?:it )?is possible (?=to .*\?)", "is it possible "),
+    (r"\b(?:how|what) about (send|remind|text|email)ing me\b", r"can you \1 me"),
     (rf"\ball the ({'|'.join(WEEKDAYS)}|day|morning|evening|night)s\b", r"every \1"),
     (r"\bplease to (?=remind|send)", "please "),
 )

@@ -19,6 +19,7 @@ from agents.summary import summarise
         ("I shuffle about when I'm sore. What are my mean steps on running days?", "mean steps on days I ran"),
         ("total steps on 9 March and 10 March", "total steps 9 to 10 March"),
         ("mean sleep last week and this week together", "mean sleep since 9 March"),
+        ("what did my resting heart rate read on 10 March", "resting heart rate on 10 March"),
         ("steps/day last week", "mean steps last week"),
         ("mean steps beginning on 9 March up to now", "mean steps since 9 March"),
         ("mean steps from 9 March on", "mean steps since 9 March"),
@@ -115,6 +116,7 @@ def test_what_may_narrow_the_question_is_still_declined(put, message):
     [
         ("total steps in the last 5 days", "make that 9 days", "total steps in the last 9 days"),
         ("total steps in the last 5 days", "now the past 9", "total steps in the last 9 days"),
+        ("mean steps in the last 5 days", "and my sleep over those same days?", "mean sleep in the last 5 days"),
         ("mean steps last week", "sleep too, please", "mean sleep last week"),
         ("mean steps on days I ran", "and on days I didn't?", "mean steps on days without a run"),
         ("how many runs last week", "how far was that in total?", "total run distance last week"),
@@ -164,3 +166,18 @@ def test_a_judgement_or_a_reading_stays_with_the_expert(put, message):
 
 def test_a_terse_grouping_is_no_request_for_a_task(put):
     assert put("steps by month", "schedule").agents == ["data_scientist"]
+
+
+def test_a_habit_with_a_time_in_it_saves_no_reminder(put, person):
+    put("Every night it is 2am before I notice. I would like to get out of that habit, can you help?", "advice")
+    assert not person.tasks.filter(owner="")
+
+
+def test_a_terse_report_with_its_days_and_hour_is_saved(put, person):
+    put("steps + sleep summary, mondays 07:30", "summary", "schedule")
+    assert person.tasks.get(owner="").kind == "report"
+
+
+def test_a_restatement_that_holds_a_statistic_against_a_claim_gives_the_statistic(put):
+    message = "My diary has my total steps last week down as 99000. Does that tally with my data?"
+    assert summarise(put(message, "data", prose="compare total steps last week to 99000")).value == 68000

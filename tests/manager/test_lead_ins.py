@@ -23,6 +23,8 @@ from agents.team import Need
             "07:00",
         ),
         ("an overveiw of my sleep eatch monday at 9am", "report", [0], "09:00"),
+        ("Is possible to receive all the Mondays at 18:30 a summary of my steps?", "report", [0], "18:30"),
+        ("what about sending me a recap of my sleep on Fridays at 8am?", "report", [4], "08:00"),
         ("recurring report, steps, sat 10:15", "report", [5], "10:15"),
     ],
 )
@@ -62,7 +64,8 @@ def test_a_lead_that_only_touches_on_a_memory_is_asked_about(chat):
     assert "Shall I forget “I have large debts”?" in chat.say(Need.FORGET, "Debts are boring. Erase that.")
 
 
-def test_this_information_is_what_was_just_noted(chat):
+@pytest.mark.parametrize("order", ["delete this information", "I prefer that you delete this"])
+def test_this_is_what_was_just_noted(chat, order):
     chat.tell("I work nights", "I have gout")
-    chat.say(Need.FORGET, "I changed my idea, delete this information.")
+    chat.say(Need.FORGET, f"I changed my idea, {order}.")
     assert chat.memories == ["I work nights"]

@@ -78,6 +78,8 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
         claim = short.quantities[0]
         if link := re.search(r" (?:was|were|is|=) (?:about )?$", restated[: claim.start]):
             restated = restated[: link.start()] + restated[claim.end :]
+        elif held := re.fullmatch(r"compare (.+) (?:to|with|against) ", restated[: claim.start]):
+            restated = held[1] + restated[claim.end :]
     scan = _scan_of(read_piece(restated, "", records))
     for word in reversed(scan.unknown_words()):
         is_meant = word[0][:4] in message or scan.is_a_condition(word) or re.fullmatch(_UNDERSTOOD, word[0])

@@ -95,6 +95,8 @@ _REWORDINGS = (
     ),
     (r"\b1 of (?=my\b)", ""),
     (r"\bbicycle\b", "bike"),
+    (r"\bwhat did (my (?:\w+ ){1,3})(?:read|show)\b ?", r"what was \1"),
+    (r"\b(?:over|for|in|on|during) (?:those|these|the|that) same (?:days|nights|dates|stretch)(?=\W*$)", "then"),
     (r"\b(?:got|get|went|go|been) out (?=cycling\b)", "went "),
     (
         r"\b(?:(?:taken|counted|treated) )?(?:as|like) (?:1|a) (?:only |single |whole )?(?:period|block|stretch)\b",
