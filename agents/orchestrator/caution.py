@@ -108,10 +108,11 @@ def is_handed_off(request: Request, warning: Need | None = None) -> bool:
 
 def is_for_a_history(request: Request) -> bool:
     """After `is_handed_off`. A lone alarm has given way, or the triage call found someone unwell."""
-    if Need.EMERGENCY in (request.need, gate.verdict_on(request.turn).get("urgency")):
+    urgency = gate.verdict_on(request.turn).get("urgency", "")
+    if Need.EMERGENCY in (request.need, urgency):
         return True
-    urgency = gate.verdict_on(request.turn).get("urgency") if _leaves_nothing_to_do(request) else None
-    if urgency not in (Turn.Urgency.ROUTINE, Turn.Urgency.URGENT) or gate.has_given_way(request.turn):
+    is_unwell = urgency in (Turn.Urgency.ROUTINE, Turn.Urgency.URGENT) and _leaves_nothing_to_do(request)
+    if not is_unwell or gate.has_given_way(request.turn):
         return False
     request.recorder.note("reflect", {"need": request.need}, {"reason": "someone is unwell", "next": Need.SYMPTOM})
     request.recorder.raise_urgency(Turn.Urgency(urgency))

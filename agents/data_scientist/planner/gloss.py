@@ -49,9 +49,9 @@ _UNTRACKED = (
     "gym move",
 )
 MOST_WORDS = 8
-# People give these as their reason for wanting a figure. The router and the safety gate have heard them.
 _OVER = r"(?<!ive )(?<!have )had|was|were|got over|recovered"
 _GOING_ON = r"since|still|now|today|yesterday|last night|this morning|again|keeps?|ive|have|im|am"
+# People give these as their reason for wanting a figure. The router and the safety gate have heard them.
 _REASONS_TO_ASK = {"tiredness", "poor_sleep", "worry"}
 # A small model hears illness in any inability. The word after it says what the person cannot do.
 _NEVER_AN_ILLNESS = {"cannot", "couldnt", "wouldnt", "shouldnt", "wont", "unable"}

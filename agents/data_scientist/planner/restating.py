@@ -72,10 +72,10 @@ def in_words_of(message: str, restated: str, records: Records) -> str:
     if len(short.periods) == 2 and re.search(rf"\b(?:{_POOLED})\b", message) and not short.says(_POOLED):
         return f"{restated.rstrip('?. ')} together"
     # A figure that the person only claims is no limit on the days.
-    if len(short.quantities) == 1 and is_a_count(short.quantities[0], short) and not short.says(_LIMITS_ROWS):
-        return without_figure(short)
     if len(short.quantities) == 1 and not short.says(_LIMITS_ROWS):
         claim = short.quantities[0]
+        if is_a_count(claim, short):
+            return without_figure(short)
         if link := re.search(r" (?:was|were|is|=) (?:about )?$", restated[: claim.start]):
             restated = restated[: link.start()] + restated[claim.end :]
         elif held := re.fullmatch(r"compare (.+) (?:to|with|against) ", restated[: claim.start]):
